@@ -1,0 +1,5 @@
+//! Bytes to clean text.
+
+mod decode;
+
+pub use decode::{BrokenGzip, Decoder};

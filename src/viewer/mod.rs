@@ -1,0 +1,1 @@
+//! Lines of a source by number, and search.

@@ -1,0 +1,1 @@
+//! The facade for JavaScript.
