@@ -1,6 +1,8 @@
 //! Finds what made an OpenShift upgrade fail. The core does no I/O and reads no clock.
 
 pub mod export;
+#[cfg(test)]
+mod generated;
 pub mod ingest;
 pub mod prow;
 pub mod report;
