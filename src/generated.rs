@@ -1,1 +1,47 @@
 //! Writes the files that are generated from the report's types, and fails when they are stale.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::generate::SchemaSettings;
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::report::Report;
+
+/// The TypeScript declarations of some types and of all that they mention, by name.
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        let config = Config::new().with_large_int("number");
+        if T::output_path().is_none() || self.0.contains_key(&T::ident(&config)) {
+            return;
+        }
+        self.0.insert(T::ident(&config), format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config)));
+        T::visit_dependencies(self);
+    }
+}
+
+/// Rewrites a stale file before failing, so that the next run passes and the difference is there to commit.
+fn assert_current(path: &str, expected: &str) {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::fs::read_to_string(&file).ok().as_deref() != Some(expected) {
+        std::fs::write(&file, expected).unwrap();
+        panic!("{path} was stale and has been rewritten: commit it");
+    }
+}
+
+#[test]
+fn typescript_types_are_current() {
+    let mut declarations = Declarations::default();
+    declarations.visit::<Report>();
+    let body = declarations.0.into_values().collect::<Vec<_>>().join("\n");
+    assert_current("www/src/generated/types.ts", &format!("// Written by `cargo test --lib generated`.\n\n{body}"));
+}
+
+#[test]
+fn json_schema_is_current() {
+    let schema = SchemaSettings::draft2020_12().into_generator().into_root_schema_for::<Report>();
+    assert_current("pkg/report.schema.json", &(serde_json::to_string_pretty(&schema).unwrap() + "\n"));
+}

@@ -1,0 +1,7 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  root: "www",
+  base: "./",
+  build: { target: "es2023", modulePreload: false },
+});
