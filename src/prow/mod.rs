@@ -1,1 +1,24 @@
-//! From a link to a run, and from a run to the artifacts worth reading. No I/O.
+//! From a link to a run, and from a run to the artifacts worth reading.
+//!
+//! Bytes come through a [`Transport`], so the browser and the CLI share every decision made here.
+
+mod choose;
+mod client;
+mod failure;
+mod find;
+mod gather;
+mod history;
+mod link;
+mod location;
+mod open;
+mod run;
+mod unlisted;
+pub(crate) mod url;
+
+pub use choose::Depth;
+pub use client::{Client, FetchError, Request, Transport};
+pub use failure::{Failure, FailureKind};
+pub use find::{FoundLink, find_links, links_only};
+pub use gather::{ArtifactProgress, ArtifactState, Event};
+pub use link::{Link, LinkTarget};
+pub use run::{Artifact, Run, RunInfo};

@@ -1,0 +1,216 @@
+//! Streams the chosen artifacts into sources, a few at a time.
+
+use std::collections::{HashSet, VecDeque};
+use std::rc::Rc;
+
+use futures_util::StreamExt;
+use futures_util::stream::FuturesUnordered;
+
+use super::choose::{BUILD_LOG, Choice, Depth, choose};
+use super::client::{Client, FetchError, Request, Sink, Transport, or_successor};
+use super::failure::{Failure, FailureKind};
+use super::run::{Artifact, Layout, Run, Store};
+use crate::report::schema;
+use crate::{Source, SourceReader, analyze};
+
+const MAX_ARTIFACTS_OF_RUN: usize = 200;
+const MAX_FILES_OF_FOLDER: usize = 20_000;
+const SUBJECT: &str = "This file";
+
+schema! {
+    pub struct ArtifactProgress {
+        pub path: String,
+        pub state: ArtifactState,
+        /// Received in this attempt.
+        pub bytes: u64,
+        pub total: Option<u64>,
+        /// Why it failed.
+        pub problem: Option<String>,
+    }
+}
+
+schema! {
+    pub enum ArtifactState {
+        Queued = "queued",
+        Loading = "loading",
+        Retrying = "retrying",
+        Done = "done",
+        Failed = "failed",
+        /// Its path was guessed, and there is no such file.
+        Absent = "absent",
+    }
+}
+
+pub enum Event<'a> {
+    Progress(&'a ArtifactProgress),
+    /// An artifact is in, or has failed for good.
+    Read(&'a Rc<Source>),
+}
+
+impl<T: Transport> Client<T> {
+    /// Reads what matters in a run. A failed artifact becomes a source that says so, unless all of them fail.
+    /// To cancel, drop the future.
+    pub async fn gather(&self, run: &Run, depth: Depth, observe: &dyn Fn(Event)) -> Result<Vec<Rc<Source>>, Failure> {
+        let mut plan = Plan { run, depth, observe, queue: VecDeque::new(), seen: HashSet::new(), left_out: Vec::new() };
+        plan.add(choose(run, depth, None));
+        let mut outline_awaited = plan.queue.iter().filter(|choice| choice.is_outline()).count();
+        let (mut outline, mut sources, mut failures) = (Vec::new(), Vec::new(), Vec::new());
+        let mut is_planned = false;
+        let mut in_flight = FuturesUnordered::new();
+        // Several runs are read side by side at the small depth.
+        let max_in_flight = if depth == Depth::Full { 4 } else { 2 };
+        loop {
+            if outline_awaited == 0 && !std::mem::replace(&mut is_planned, true) {
+                plan.add(choose(run, depth, Some(&analyze(outline.iter().map(Rc::as_ref)))));
+            }
+            let count = plan.queue.len().min(max_in_flight - in_flight.len());
+            in_flight.extend(
+                plan.queue.drain(..count).map(|choice| async move {
+                    (choice.is_outline(), self.fetch(run, &choice.artifact, observe).await)
+                }),
+            );
+            let Some((is_outline, fetched)) = in_flight.next().await else { break };
+            outline_awaited -= usize::from(is_outline);
+            let Some((source, failure)) = fetched else { continue };
+            failures.extend(failure);
+            outline.extend(is_outline.then(|| source.clone()));
+            sources.push(source);
+        }
+        if failures.len() == sources.len() {
+            return Err(failures.into_iter().next().unwrap_or_else(nothing_to_read));
+        }
+        sources.extend(plan.notes().inspect(|note| observe(Event::Read(note))));
+        Ok(sources)
+    }
+
+    /// Reads any one artifact.
+    pub async fn read(&self, run: &Run, path: &str, observe: &dyn Fn(Event)) -> Rc<Source> {
+        let listed = run.artifacts.iter().find(|artifact| artifact.path == path);
+        let artifact = listed.cloned().unwrap_or_else(|| Artifact::of_unknown_size(path));
+        match self.fetch(run, &artifact, observe).await {
+            Some((source, _)) => source,
+            None => unreadable(run, path, &Failure::fetching(SUBJECT, &FetchError::Status(404)).message),
+        }
+    }
+
+    /// Gives nothing for a wrong guess.
+    async fn fetch(
+        &self,
+        run: &Run,
+        artifact: &Artifact,
+        observe: &dyn Fn(Event),
+    ) -> Option<(Rc<Source>, Option<Failure>)> {
+        let path = artifact.path.as_str();
+        let tell = |state| observe(Event::Progress(&progress_of(artifact, state)));
+        let new_sink = || {
+            tell(ArtifactState::Loading);
+            let reader = SourceReader::new(&format!("{}{path}", run.name_prefix));
+            Download { reader, progress: progress_of(artifact, ArtifactState::Loading), observe }
+        };
+        let download = async |url: &str| {
+            let request = Request { url, artifact: Some(path) };
+            let result = self.download(&request, new_sink, || tell(ArtifactState::Retrying)).await;
+            result.map_err(|error| Failure::fetching(SUBJECT, &error))
+        };
+        let result = match &run.store {
+            Store::Bucket { live_log: Some(url), .. } if path == BUILD_LOG => download(url).await,
+            Store::Bucket { folder, .. } => download(&self.media_url(&folder.join(path))).await,
+            Store::Object(object) => or_successor(object, async |object| download(&self.media_url(object)).await).await,
+            Store::Url(url) => download(url).await,
+            Store::Local => download("").await,
+        };
+        let (source, progress, failure) = match result {
+            Ok(Download { reader, progress, .. }) => {
+                (Rc::new(reader.finish()), ArtifactProgress { state: ArtifactState::Done, ..progress }, None)
+            }
+            Err(failure) if failure.kind == FailureKind::NotFound && matches!(run.layout, Layout::Guessed { .. }) => {
+                tell(ArtifactState::Absent);
+                return None;
+            }
+            Err(failure) => {
+                let problem = Some(failure.message.clone());
+                let progress = ArtifactProgress { problem, ..progress_of(artifact, ArtifactState::Failed) };
+                (unreadable(run, path, &failure.message), progress, Some(failure))
+            }
+        };
+        observe(Event::Progress(&progress));
+        observe(Event::Read(&source));
+        Some((source, failure))
+    }
+}
+
+/// What is still to be fetched, and what will not be.
+struct Plan<'a> {
+    run: &'a Run,
+    depth: Depth,
+    observe: &'a dyn Fn(Event),
+    queue: VecDeque<Choice>,
+    seen: HashSet<String>,
+    left_out: Vec<(String, bool)>,
+}
+
+impl Plan<'_> {
+    fn limit(&self) -> usize {
+        if matches!(self.run.layout, Layout::Loose) { MAX_FILES_OF_FOLDER } else { MAX_ARTIFACTS_OF_RUN }
+    }
+
+    /// Takes in the choices that are new, keeping the order of reading.
+    fn add(&mut self, choices: Vec<Choice>) {
+        let waiting: HashSet<_> = self.queue.drain(..).map(|choice| choice.artifact.path).collect();
+        for choice in choices {
+            let path = &choice.artifact.path;
+            if self.seen.insert(path.clone()) {
+                let is_too_large = choice.is_too_large_for(self.depth);
+                // The log of what failed is worth more than any number of other files.
+                if is_too_large || self.seen.len() - self.left_out.len() > self.limit() && !choice.is_failure_log() {
+                    self.left_out.push((path.clone(), is_too_large));
+                    continue;
+                }
+                (self.observe)(Event::Progress(&progress_of(&choice.artifact, ArtifactState::Queued)));
+            } else if !waiting.contains(path) {
+                continue;
+            }
+            self.queue.push_back(choice);
+        }
+    }
+
+    /// Sources that stand for what was left out.
+    fn notes(&self) -> impl Iterator<Item = Rc<Source>> {
+        let (large, excess): (Vec<_>, Vec<_>) = self.left_out.iter().partition(|(_, is_too_large)| *is_too_large);
+        let excess = excess.first().map(|(path, _)| {
+            let (others, limit) = (excess.len() - 1, self.limit());
+            unreadable(self.run, path, &format!("Left out, with {others} more: at most {limit} files are read."))
+        });
+        let problem = "Left out for its size. It is read when this run is analysed alone.";
+        large.into_iter().map(|(path, _)| unreadable(self.run, path, problem)).chain(excess)
+    }
+}
+
+struct Download<'a> {
+    reader: SourceReader,
+    progress: ArtifactProgress,
+    observe: &'a dyn Fn(Event),
+}
+
+impl Sink for Download<'_> {
+    fn push(&mut self, bytes: &[u8]) -> bool {
+        self.reader.push(bytes);
+        self.progress.bytes += bytes.len() as u64;
+        (self.observe)(Event::Progress(&self.progress));
+        self.reader.wants_more()
+    }
+}
+
+fn progress_of(artifact: &Artifact, state: ArtifactState) -> ArtifactProgress {
+    let total = artifact.size.filter(|_| !artifact.compressed);
+    ArtifactProgress { path: artifact.path.clone(), state, bytes: 0, total, problem: None }
+}
+
+fn unreadable(run: &Run, path: &str, problem: &str) -> Rc<Source> {
+    Rc::new(Source::unreadable(&format!("{}{path}", run.name_prefix), problem))
+}
+
+fn nothing_to_read() -> Failure {
+    let advice = "A job that has only just started has uploaded none yet. Otherwise name the files to analyse.";
+    Failure::new(FailureKind::NotFound, "No log or result was found there.", advice)
+}

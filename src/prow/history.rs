@@ -1,0 +1,121 @@
+//! The runs behind a link to many: a job's history, a pull request, or an aggregated job.
+
+use std::collections::BTreeSet;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::choose::is_aggregated_junit;
+use super::client::{Client, Reach, Request, Sink, Transport, or_successor};
+use super::failure::Failure;
+use super::find::find_links;
+use super::link::{Link, LinkTarget, Place};
+use super::location::{Location, id_order, is_number};
+use super::run::Store;
+use crate::ingest::Decoder;
+
+const LISTINGS_IN_FLIGHT: usize = 4;
+const MAX_AGGREGATED_BYTES: usize = 256 << 20;
+/// Longer than any line of the aggregator's that holds a link.
+const MAX_FIELD_BYTES: usize = 1 << 10;
+
+impl<T: Transport> Client<T> {
+    /// Links to the latest `limit` runs, newest first. A link to an ordinary run or to a file gives itself.
+    pub async fn runs_of(&self, link: &Link, limit: usize) -> Result<Vec<String>, Failure> {
+        let mut runs = match &link.place {
+            Place::Job { folder, newest } => {
+                let mut runs = self.runs_in(folder).await?;
+                runs.retain(|run| newest.as_ref().is_none_or(|newest| id_order(run.name()) <= id_order(newest)));
+                runs
+            }
+            Place::PullRequest(folder) => self.runs_of_pull_request(folder).await?,
+            _ => self.runs_aggregated_by(link).await?,
+        };
+        if runs.is_empty() && link.kind() != LinkTarget::History {
+            return Ok(vec![link.text.clone()]);
+        }
+        if runs.is_empty() {
+            return Err(Failure::bad_link("No run was found there."));
+        }
+        runs.sort_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
+        Ok(runs.iter().take(limit).map(|run| run.on_deck(link.deck.as_deref(), "view/gs")).collect())
+    }
+
+    /// A job's folder holds a folder for each run, or for a presubmit a pointer.
+    async fn runs_in(&self, job: &Location) -> Result<Vec<Location>, Failure> {
+        or_successor(job, async |job| {
+            let listing = self.list("This job's history", job, Reach::Children).await?;
+            let pointers = listing.items.iter().filter_map(|item| item.name.strip_suffix(".txt"));
+            let ids = pointers.chain(listing.prefixes.iter().map(String::as_str));
+            Ok(ids.filter(|id| is_number(id)).map(|id| job.join(id)).collect())
+        })
+        .await
+    }
+
+    async fn runs_of_pull_request(&self, folder: &Location) -> Result<Vec<Location>, Failure> {
+        let jobs: Vec<_> = or_successor(folder, async |folder| {
+            let listing = self.list("This pull request's history", folder, Reach::Children).await?;
+            Ok(listing.prefixes.iter().map(|job| folder.join(job)).collect())
+        })
+        .await?;
+        stream::iter(&jobs).map(|job| self.runs_in(job)).buffered(LISTINGS_IN_FLIGHT).try_concat().await
+    }
+
+    /// Going by the job's name saves listing every ordinary run twice.
+    async fn runs_aggregated_by(&self, link: &Link) -> Result<Vec<Location>, Failure> {
+        if !link.job_and_id().0.is_some_and(|job| job.contains("aggregat")) {
+            return Ok(Vec::new());
+        }
+        let run = self.open(link).await?;
+        let junit = run.artifacts.iter().find(|artifact| is_aggregated_junit(&artifact.path));
+        let (Some(junit), Store::Bucket { folder, .. }) = (junit, &run.store) else { return Ok(Vec::new()) };
+        let request = Request { url: &self.media_url(&folder.join(&junit.path)), artifact: None };
+        let scan = self.download(&request, LinkScan::default, || ()).await;
+        Ok(scan.map_err(|error| Failure::fetching("The list of aggregated runs", &error))?.finish())
+    }
+}
+
+/// Finds the `humanurl:` fields in an aggregator's JUnit, which can be one line of 30 MB.
+#[derive(Default)]
+struct LinkScan {
+    decoder: Decoder,
+    unscanned: String,
+    bytes: usize,
+    urls: BTreeSet<String>,
+}
+
+impl LinkScan {
+    /// Leaves a field that starts within the last `margin` bytes, as it may not be whole yet.
+    fn scan(&mut self, margin: usize) {
+        let text = &self.unscanned;
+        let end = text.floor_char_boundary(text.len().saturating_sub(margin));
+        for (start, _) in text.match_indices("humanurl:").take_while(|&(start, _)| start < end) {
+            let field = &text[start..text.floor_char_boundary(start + MAX_FIELD_BYTES)];
+            let field = field.split("&#").next().unwrap_or(field);
+            self.urls.extend(find_links(field).into_iter().next().map(|found| found.url));
+        }
+        self.unscanned.drain(..end);
+    }
+
+    fn finish(mut self) -> Vec<Location> {
+        self.decoder.finish(&mut |text| self.unscanned.push_str(text)).ok();
+        self.scan(0);
+        let run_of = |url: &String| match Link::parse(url).ok()?.place {
+            Place::Run(run) => Some(run),
+            _ => None,
+        };
+        self.urls.iter().filter_map(run_of).collect()
+    }
+}
+
+impl Sink for LinkScan {
+    fn push(&mut self, bytes: &[u8]) -> bool {
+        let decoded = self.decoder.push(bytes, &mut |text| {
+            self.bytes += text.len();
+            if self.bytes <= MAX_AGGREGATED_BYTES {
+                self.unscanned.push_str(text);
+            }
+        });
+        self.scan(MAX_FIELD_BYTES);
+        decoded.is_ok() && self.bytes <= MAX_AGGREGATED_BYTES
+    }
+}

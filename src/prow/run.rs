@@ -1,0 +1,141 @@
+//! A run's files, and where to get them.
+
+use super::choose::{BUILD_LOG, is_aggregated_junit, is_metadata};
+use super::location::{Location, created};
+use crate::report::{Outcome, Report, schema};
+use crate::{Source, analyze};
+
+schema! {
+    pub struct RunInfo {
+        /// The run's page on Deck.
+        pub url: String,
+        pub job: String,
+        pub build_id: String,
+        /// The page of the job's other runs.
+        pub history_url: String,
+        pub running: bool,
+        /// It has no cluster of its own, and sums up other runs.
+        pub aggregated: bool,
+        /// The artifact that the link named.
+        pub file: Option<String>,
+    }
+
+    pub struct Artifact {
+        /// Within the run.
+        pub path: String,
+        /// As stored.
+        pub size: Option<u64>,
+        /// It is stored gzipped and arrives larger than its size.
+        pub compressed: bool,
+    }
+}
+
+impl Artifact {
+    pub fn new(path: impl Into<String>, size: u64) -> Self {
+        Self { size: Some(size), ..Self::of_unknown_size(path) }
+    }
+
+    pub(super) fn of_unknown_size(path: impl Into<String>) -> Self {
+        Self { path: path.into(), size: None, compressed: false }
+    }
+}
+
+/// The files of one incident: a Prow run, a folder, or a single linked file.
+pub struct Run {
+    pub info: Option<RunInfo>,
+    pub artifacts: Vec<Artifact>,
+    /// Goes before each source's name, to keep several runs of one report apart.
+    pub name_prefix: String,
+    pub(super) store: Store,
+    pub(super) layout: Layout,
+}
+
+pub(super) enum Store {
+    /// A running job's build log is not in storage yet, but Deck has it.
+    Bucket {
+        folder: Location,
+        live_log: Option<String>,
+    },
+    Object(Location),
+    Url(String),
+    Local,
+}
+
+pub(super) enum Layout {
+    /// Nothing is known of it, so every file is read.
+    Loose,
+    /// Prow's, beneath `root`, which is empty or ends in a slash.
+    Listed { root: String },
+    /// Prow's, with no listing: a missing file was a wrong guess. `targets` name the folders in `artifacts/`.
+    Guessed { targets: Vec<String> },
+}
+
+impl Run {
+    /// A downloaded run is read as its link would be. Any other folder is read whole.
+    pub fn of_folder(artifacts: Vec<Artifact>) -> Self {
+        let layout = root_of_run(&artifacts).map_or(Layout::Loose, |root| Layout::Listed { root: root.into() });
+        Self { info: None, artifacts, name_prefix: String::new(), store: Store::Local, layout }
+    }
+
+    pub(super) fn of_file(name: String, store: Store) -> Self {
+        Self { store, layout: Layout::Loose, ..Self::of_folder(vec![Artifact::of_unknown_size(name)]) }
+    }
+
+    pub(super) fn in_bucket(
+        folder: Location,
+        deck: Option<&str>,
+        file: Option<&str>,
+        artifacts: Vec<Artifact>,
+    ) -> Self {
+        let has = |path: &str| artifacts.iter().any(|artifact| artifact.path == path);
+        let info = RunInfo {
+            url: folder.on_deck(deck, "view/gs"),
+            job: folder.job().into(),
+            build_id: folder.name().into(),
+            history_url: folder.job_history().on_deck(deck, "job-history/gs"),
+            running: !has("finished.json") && (has("started.json") || has("prowjob.json")),
+            aggregated: artifacts.iter().any(|artifact| is_aggregated_junit(&artifact.path)),
+            file: file.filter(|file| has(file)).map(String::from),
+        };
+        let (store, layout) = (Store::Bucket { folder, live_log: None }, Layout::Listed { root: String::new() });
+        Self { info: Some(info), artifacts, name_prefix: String::new(), store, layout }
+    }
+
+    /// Analyses the sources, and adds what the link and the listing tell of the job.
+    pub fn report<'a>(&self, sources: impl IntoIterator<Item = &'a Source>) -> Report {
+        let mut report = analyze(sources);
+        let Some(info) = &self.info else { return report };
+        let (job, verdict) = (&mut report.job, &mut report.verdict);
+        job.name = Some(info.job.clone());
+        job.build_id = Some(info.build_id.clone());
+        job.url = Some(info.url.clone());
+        job.started = job.started.take().or_else(|| created(&info.build_id).map(|time| time.to_string()));
+        if info.running && matches!(verdict.outcome, Outcome::Unknown | Outcome::Succeeded) {
+            verdict.outcome = Outcome::InProgress;
+            if verdict.cause.is_none() {
+                verdict.title = "The job is still running".into();
+                verdict.summary = "Nothing that it has uploaded so far shows a failure. Each step uploads its files \
+                                   when it ends."
+                    .into();
+            }
+        }
+        report
+    }
+
+    /// The report so far, once it names a cause or shows a pass.
+    pub fn provisional_report<'a>(&self, sources: impl IntoIterator<Item = &'a Source>) -> Option<Report> {
+        Some(self.report(sources))
+            .filter(|report| report.verdict.cause.is_some() || report.verdict.outcome == Outcome::Succeeded)
+    }
+}
+
+/// The folder that holds every file, if it has a run's own files and its `artifacts/`.
+fn root_of_run(artifacts: &[Artifact]) -> Option<&str> {
+    let mut paths = artifacts.iter().map(|artifact| artifact.path.as_str());
+    let shallowest = paths.clone().min_by_key(|path| path.matches('/').count())?;
+    let root = &shallowest[..shallowest.rfind('/').map_or(0, |slash| slash + 1)];
+    let mut within = paths.clone().filter_map(|path| path.strip_prefix(root));
+    let is_run = within.clone().any(|path| is_metadata(path) || path == BUILD_LOG)
+        && within.any(|path| path.starts_with("artifacts/"));
+    (is_run && paths.all(|path| path.starts_with(root))).then_some(root)
+}
