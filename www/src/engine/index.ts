@@ -8,13 +8,7 @@ export type * from "../generated/types.ts";
 export type Input = string | Blob | URL | { name: string; blob: Blob };
 
 export type ErrorKind =
-  | "needs-login"
-  | "not-found"
-  | "unreachable"
-  | "bad-input"
-  | "bad-pattern"
-  | "crashed"
-  | "unsupported";
+  "needs-login" | "not-found" | "unreachable" | "bad-input" | "bad-pattern" | "crashed" | "unsupported";
 
 /** What every promise of the engine rejects with. */
 export declare class ProwlensError extends Error {

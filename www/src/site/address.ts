@@ -1,0 +1,30 @@
+import { SHAREABLE_STATE, type ViewState } from "../views/scene.ts";
+
+/** What the URL's fragment says. Links in the wild depend on these names. */
+export interface Address {
+  links: string[];
+  state: ViewState;
+  embed: "badge" | "verdict" | "table" | "full" | undefined;
+  theme: "light" | "dark" | undefined;
+}
+
+export function parseAddress(fragment: string): Address {
+  const fields = new URLSearchParams(fragment.slice(1));
+  const oneOf = <Value extends string>(name: string, values: Value[]) =>
+    values.find((value) => value === fields.get(name));
+  return {
+    links: fields.getAll("url").filter(Boolean),
+    state: Object.fromEntries(SHAREABLE_STATE.map((key) => [key, fields.get(key) ?? undefined])),
+    embed: fields.has("embed") ? (oneOf("embed", ["badge", "verdict", "table"]) ?? "full") : undefined,
+    theme: oneOf("theme", ["light", "dark"]),
+  };
+}
+
+/** Only a fetched run has an address: nothing about pasted text or files enters a URL. */
+export function addressOf(links: string[], state: ViewState = {}): string {
+  const url = new URL(location.href);
+  const fields = new URLSearchParams(links.map((link) => ["url", link]));
+  for (const key of SHAREABLE_STATE) if (state[key]) fields.set(key, state[key]);
+  url.hash = links.length ? String(fields) : "";
+  return url.href;
+}

@@ -1,0 +1,2 @@
+/** An element of index.html. */
+export const byId = <Type extends HTMLElement>(id: string): Type => document.getElementById(id) as Type;

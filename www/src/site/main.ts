@@ -1,0 +1,54 @@
+import { bookmarkletUrl, receiveFromBookmarklet } from "../bookmarklet/index.ts";
+import "../element/index.ts";
+import type { ProwLens } from "../element/index.ts";
+import { warmUp } from "../engine/index.ts";
+import { keepOffline } from "../offline/index.ts";
+import { addressOf, parseAddress } from "./address.ts";
+import { byId } from "./dom.ts";
+import { Intake } from "./intake.ts";
+import { Router } from "./router.ts";
+import { applySettings, offerSettings, savedSettings } from "./settings.ts";
+
+/** The element alone, for an iframe. The URL drives it, and it never writes back. */
+function startEmbedded(lens: ProwLens): void {
+  const follow = () => {
+    const { links, state, embed, theme } = parseAddress(location.hash);
+    applySettings(lens, { ...savedSettings(), theme });
+    Object.assign(lens, { src: links.join("\n"), view: embed, viewState: state });
+  };
+  document.body.classList.add("embedded");
+  byId("ask").parentElement?.replaceChildren(lens);
+  addEventListener("hashchange", follow);
+  follow();
+}
+
+function offerBookmarklet(): void {
+  const link = byId<HTMLAnchorElement>("bookmarklet");
+  link.href = bookmarkletUrl(addressOf([]));
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    byId("bookmarklet-help").textContent =
+      "Do not click it here: drag it to your bookmarks bar, or right-click to bookmark it.";
+  });
+}
+
+function startSite(lens: ProwLens): void {
+  applySettings(lens, savedSettings());
+  offerSettings(lens);
+  offerBookmarklet();
+  lens.addEventListener("prowlens-report", () => {
+    document.title = `${lens.report?.verdict.title} · prowlens`;
+  });
+  const router = new Router(lens, (links) => intake.reflect(links));
+  const intake = new Intake(router);
+  router.followAddress();
+  const handover = receiveFromBookmarklet();
+  if (handover) intake.receive(handover);
+  if (!location.hash) byId("text").focus();
+  keepOffline();
+}
+
+const lens = document.querySelector("prow-lens") as ProwLens;
+warmUp();
+if (parseAddress(location.hash).embed) startEmbedded(lens);
+else startSite(lens);

@@ -1,0 +1,148 @@
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import type { Analysis, AnalysisState, Comparison, Input, RunRow } from "../engine/index.ts";
+import { comparisonCard, LATEST_PASSING } from "./comparison.ts";
+import "./conditions/table.ts";
+import { count, size } from "./format.ts";
+import { icon } from "./icons.ts";
+import { Latest } from "./latest.ts";
+import "./log/viewer.ts";
+import { overview } from "./overview.ts";
+import { failure, working } from "./parts.ts";
+import "./report-dialog.ts";
+import { type Citation, openLog, type Scene, type ViewState } from "./scene.ts";
+import { hasText } from "./sources.ts";
+import "./timeline/timeline.ts";
+import { furtherFindings, verdictCard } from "./verdict.ts";
+import { define, View } from "./view.ts";
+
+/** What one analysis needs of the element around it. */
+export interface Surroundings {
+  view: "verdict" | "table" | "full";
+  state: ViewState;
+  change(patch: ViewState): void;
+  retry(): void;
+  /** The runs that passed, when this one was opened from a list. */
+  passingRuns: RunRow[];
+  inputsOf(run: string): Input[];
+  /** The address of this analysis, if it has one. */
+  link: string | undefined;
+}
+
+function progress(analysis: Analysis, { artifacts }: AnalysisState) {
+  const chosen = artifacts.filter(({ state }) => state !== "available");
+  const finished = chosen.filter(({ state }) => !["queued", "reading", "retrying"].includes(state)).length;
+  const bytes = chosen.reduce((sum, { bytesRead }) => sum + bytesRead, 0);
+  const fraction = chosen.reduce((sum, { state, size, bytesRead }) => {
+    return sum + (state === "reading" && size ? Math.min(bytesRead / size, 1) : 0) / chosen.length;
+  }, finished / chosen.length);
+  const text = chosen.length ? `Read ${finished} of ${count(chosen.length, "source")} · ${size(bytes)}` : "Starting…";
+  return working(text, fraction || undefined, () => analysis.cancel());
+}
+
+class AnalysisView extends View {
+  static override properties = {
+    state: { attribute: false },
+    around: { attribute: false },
+    isReporting: { state: true },
+  };
+  declare analysis: Analysis;
+  declare state: AnalysisState;
+  declare around: Surroundings;
+  declare private isReporting: boolean;
+  private scene: Scene | undefined;
+  private readonly comparison = new Latest<Comparison>(this);
+
+  protected override willUpdate(): void {
+    const { analysis } = this;
+    const { report, status } = this.state;
+    const { state, change, inputsOf } = this.around;
+    const { baseline } = state;
+    const settled = status === "running" ? null : report;
+    this.comparison.follow([settled, baseline], () =>
+      settled && baseline ? analysis.compare(baseline === LATEST_PASSING ? undefined : inputsOf(baseline)) : undefined,
+    );
+    const comparison = this.comparison.value;
+    // Progress comes many times a second, and the views redraw only for a new scene.
+    const isSame = this.scene?.report === report && this.scene.state === state && this.scene.comparison === comparison;
+    if (!isSame) this.scene = report ? { analysis, report, comparison, state, change } : undefined;
+  }
+
+  /** A button and not a link, because the address bar may be the host's. */
+  private shortcut(heading: string, label: string) {
+    const go = () => {
+      const target = this.querySelector<HTMLElement>(`#${heading}`);
+      target?.focus({ preventScroll: true });
+      target?.closest("section")?.scrollIntoView();
+    };
+    return html`<button type="button" class="link" @click=${go}>${label}</button>`;
+  }
+
+  private renderNotices() {
+    const { status, report, run, reopened } = this.state;
+    const lost = report?.sources.filter(({ status }) => status === "partial" || status === "unreadable").length;
+    const notices = [
+      status === "cancelled" &&
+        html`Cancelled. ${report ? "This is what was read until then." : "Nothing was read."}
+          <button type="button" class="link" @click=${this.around.retry}>Start again</button>`,
+      run?.running && "This job is still running, so more artifacts will come.",
+      reopened && "This is a saved report. It holds no logs, so its lines cannot be opened.",
+      lost &&
+        html`${count(lost, "source")} could not be read in full.
+          ${this.around.view === "full" ? this.shortcut("sources", "See why") : nothing}`,
+    ];
+    return notices
+      .filter(Boolean)
+      .map((notice) => html`<p class="callout notice">${icon("warn")}<span>${notice}</span></p>`);
+  }
+
+  private renderVerdict(scene: Scene) {
+    const { verdict, conditions, timeline, sources } = scene.report;
+    const list = this.around.view === "full" && !scene.state.run && this.state.run?.historyUrl;
+    const report = () => {
+      this.isReporting = true;
+    };
+    const actions = html`${list ? html`<button type="button" class="button" @click=${() => scene.change({ list })}>Other runs of this job</button>` : nothing}
+      ${verdict.outcome !== "unknown" || conditions.length || verdict.cause ? html`<button type="button" class="button primary" @click=${report}>Report it</button>` : nothing}`;
+    const shortcuts = html`<p class="row choices push note">
+      ${timeline.start && this.shortcut("timeline", "Timeline")}
+      ${conditions.length ? this.shortcut("conditions", count(conditions.length, "condition change")) : nothing}
+      ${this.shortcut("sources", count(sources.length, "source"))}
+    </p>`;
+    return verdictCard(scene, this.state.status !== "done", actions, this.around.view === "full" ? shortcuts : nothing);
+  }
+
+  private renderReport(scene: Scene) {
+    const conditions = html`<prowlens-conditions .scene=${scene}></prowlens-conditions>`;
+    const { view, passingRuns } = this.around;
+    if (view === "table" && scene.report.conditions.length) return conditions;
+    if (view !== "full") return this.renderVerdict(scene);
+    const runUrl = this.state.run?.url ?? scene.report.job.url;
+    return html`${this.renderVerdict(scene)}
+      ${guard([scene.report, runUrl], () => [furtherFindings(scene), overview(scene, runUrl)])}
+      <prowlens-timeline .scene=${scene}></prowlens-timeline>
+      ${comparisonCard(scene, passingRuns, this.comparison.error)} ${conditions}`;
+  }
+
+  private renderDialogs(scene: Scene) {
+    const { source } = scene.state;
+    // A shared link can name a source that has yet to arrive.
+    const canView = scene.report.sources.some((item) => item.name === source && hasText(item));
+    const close = () => {
+      this.isReporting = false;
+    };
+    return html`${source && (canView || this.state.status !== "running") ? html`<prowlens-log .scene=${scene}></prowlens-log>` : nothing}
+      ${this.isReporting ? html`<prowlens-report .scene=${scene} .link=${this.around.link} .onClose=${close}></prowlens-report>` : nothing}`;
+  }
+
+  override render() {
+    const { analysis, state, scene, around } = this;
+    const open = (citation: Citation) => scene && openLog(scene, citation);
+    return html`${state.status === "running" ? progress(analysis, state) : nothing}
+      ${state.error && failure(state.error, around.retry)} ${this.renderNotices()} ${scene && this.renderReport(scene)}
+      ${around.view === "full" ? html`<prowlens-sources .analysis=${analysis} .state=${state} .open=${open}></prowlens-sources>` : nothing}
+      ${scene && this.renderDialogs(scene)}`;
+  }
+}
+
+define("prowlens-analysis", AnalysisView);

@@ -1,0 +1,86 @@
+import { html, nothing } from "lit";
+import type { Comparison, Condition, ProwlensError, RunRow } from "../engine/index.ts";
+import { count, duration } from "./format.ts";
+import { externalLink, failure, fold, table } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+import { fieldValue } from "./view.ts";
+
+/** The `baseline` that stands for the job's latest passing run. */
+export const LATEST_PASSING = "latest";
+
+type Compared = Comparison["conditions"][number];
+const IDENTITY = ["kind", "name", "type", "status", "reason"] as const;
+
+export function comparedTag(comparison: Comparison | undefined, row: Condition) {
+  const compared = row.bad && comparison?.conditions.find((other) => IDENTITY.every((key) => other[key] === row[key]));
+  if (!compared) return nothing;
+  return compared.routine
+    ? html`<small class="role">Routine</small>`
+    : html`<small class="role victim">Only here</small>`;
+}
+
+function conditions(label: string, rows: Compared[]) {
+  return table(label, ["Operator", "Condition", "Reason"], rows, ({ name, type, status, reason }) => [
+    html`<b>${name}</b>`,
+    `${type}=${status}`,
+    reason,
+  ]);
+}
+
+function result({ passing, conditions: all, slowOperators }: Comparison) {
+  const [routine, particular] = [all.filter((row) => row.routine), all.filter((row) => !row.routine)];
+  const slow = table("Slower operators", ["Operator", "This run", "Passing run"], slowOperators, (operator) => [
+    html`<b>${operator.name}</b>`,
+    duration(operator.durationMs),
+    duration(operator.passingDurationMs),
+  ]);
+  const part = (length: number, noun: string, gist: string, body: unknown, open: boolean) =>
+    fold(count(length, noun), gist, length ? body : html`<p class="muted">None.</p>`, open && length > 0);
+  return html`<p class="note">Compared with ${URL.canParse(passing) ? externalLink(passing, passing) : passing}</p>
+    ${part(particular.length, "bad condition", "Only in this failure", conditions("Only in this failure", particular), true)}
+    ${part(slowOperators.length, "operator", "Took much longer", slow, true)}
+    ${part(routine.length, "routine condition", "Also in the passing run", conditions("Routine", routine), false)}`;
+}
+
+function chooser(scene: Scene, passingRuns: RunRow[]) {
+  const choose = (baseline: string) => scene.change({ baseline: baseline || undefined });
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    choose(String(new FormData(event.target as HTMLFormElement).get("link")).trim());
+  };
+  return html`<div class="row filters">
+    ${
+      scene.analysis.state.run?.historyUrl &&
+      html`<button type="button" class="button" @click=${() => choose(LATEST_PASSING)}>Compare with the latest pass</button>`
+    }
+    ${
+      passingRuns.length
+        ? html`<select class="field" aria-label="Passing run" @change=${(event: Event) => choose(fieldValue(event))}>
+            <option value="">Pick from the list</option>
+            ${passingRuns.map(({ run, label }) => html`<option value=${run} .selected=${run === scene.state.baseline}>${label}</option>`)}
+          </select>`
+        : nothing
+    }
+    <form class="row" @submit=${submit}>
+      <input class="field" type="url" name="link" required aria-label="Link to a passing run" placeholder="Link to a passing run" />
+      <button class="button">Compare</button>
+    </form>
+  </div>`;
+}
+
+export function comparisonCard(scene: Scene, passingRuns: RunRow[], error: ProwlensError | undefined) {
+  const { comparison, state, report, analysis } = scene;
+  if (report.verdict.outcome !== "failed" || !(analysis.state.run || passingRuns.length)) return nothing;
+  const outcome = () => {
+    if (error) return failure(error);
+    return comparison ? result(comparison) : html`<p class="note" role="status">Reading the passing run…</p>`;
+  };
+  return html`<section class="card" aria-labelledby="comparison">
+    <div class="row card-head">
+      <h2 id="comparison">Against a passing run</h2>
+      <span class="muted">Tells routine trouble from what is new here</span>
+      ${state.baseline && html`<button type="button" class="link push" @click=${() => scene.change({ baseline: undefined })}>Stop comparing</button>`}
+    </div>
+    ${chooser(scene, passingRuns)} ${state.baseline && outcome()}
+  </section>`;
+}

@@ -1,0 +1,60 @@
+import type { Condition, Report } from "../../engine/index.ts";
+import type { ViewState } from "../scene.ts";
+import { extentOf } from "../timeline/lanes.ts";
+import { overlaps, parseRange } from "../timeline/range.ts";
+
+/** Past this many rows the healthy ones start folded away. */
+const FEW_ROWS = 25;
+
+export const COLUMNS = {
+  time: (row) => row.offsetMs,
+  operator: (row) => row.name,
+  condition: (row) => row.type,
+  status: (row) => row.status,
+  duration: (row) => row.durationMs,
+  reason: (row) => row.reason,
+  message: (row) => row.message,
+} satisfies Record<string, (row: Condition) => string | number | null>;
+
+export type Column = keyof typeof COLUMNS;
+
+export function sortOrder({ sort = "" }: ViewState): { column: Column; descending: boolean } {
+  const descending = sort.startsWith("-");
+  const column = sort.slice(descending ? 1 : 0);
+  return { column: Object.hasOwn(COLUMNS, column) ? (column as Column) : "time", descending };
+}
+
+export function problemsOnly({ conditions }: Report, { problems }: ViewState): boolean {
+  return problems ? problems === "1" : conditions.length > FEW_ROWS && conditions.some(({ bad }) => bad);
+}
+
+/** The rows that pass the filters, sorted. Empty cells come last in either direction. */
+export function selectRows(report: Report, state: ViewState): Condition[] {
+  const onlyBad = problemsOnly(report, state);
+  const range = parseRange(state.range);
+  const text = state.text?.trim().toLowerCase();
+  const inRange = (row: Condition) => {
+    const extent = extentOf(row, report.timeline.durationMs);
+    return range && extent && overlaps(extent, range);
+  };
+  const hasText = (row: Condition, wanted: string) =>
+    [row.name, `${row.type}=${row.status}`, row.reason, row.role, row.message].some((cell) =>
+      cell?.toLowerCase().includes(wanted),
+    );
+  const rows = report.conditions.filter(
+    (row) =>
+      (!onlyBad || row.bad) &&
+      (!state.name || row.name === state.name) &&
+      (!state.condition || row.type === state.condition) &&
+      (!range || inRange(row)) &&
+      (!text || hasText(row, text)),
+  );
+  const { column, descending } = sortOrder(state);
+  const cell = COLUMNS[column];
+  return rows.sort((first, second) => {
+    const [a, b] = [cell(first), cell(second)];
+    if (a === b) return 0;
+    if (a === null || b === null) return a === null ? 1 : -1;
+    return a < b === descending ? 1 : -1;
+  });
+}

@@ -1,0 +1,183 @@
+import { html, nothing } from "lit";
+import { keyed } from "lit/directives/keyed.js";
+import { ref } from "lit/directives/ref.js";
+import type { Evidence, Match, ProwlensError, Query, SourceText } from "../../engine/index.ts";
+import { count, number } from "../format.ts";
+import { Latest } from "../latest.ts";
+import { closeButton, externalLink, failure, iconButton, showModal } from "../parts.ts";
+import { openLog, type Scene } from "../scene.ts";
+import { hasText } from "../sources.ts";
+import { define, fieldValue, isChecked, View } from "../view.ts";
+import "./rows.ts";
+import type { Target } from "./rows.ts";
+
+const MOST_SOURCES = 500;
+const CLOSED = { source: undefined, line: undefined, quote: undefined };
+
+type Search = { query: Query; outcome: "searching" | Match | null } | { query?: undefined; error: ProwlensError };
+
+class LogViewer extends View {
+  static override properties = {
+    scene: { attribute: false },
+    search: { state: true },
+    wrap: { state: true },
+    readError: { state: true },
+  };
+  declare scene: Scene;
+  declare private search: Search | undefined;
+  declare private wrap: boolean;
+  declare private readError: ProwlensError | undefined;
+  private readonly text = new Latest<SourceText>(this);
+  private readonly cited = new Latest<Target>(this);
+  private readonly spyglass = new Latest<string | null>(this);
+  private quoteQuery: Query | undefined;
+  /** The match last gone to. It takes the place of the cited line until another line is opened. */
+  private found: Target | undefined;
+
+  constructor() {
+    super();
+    this.wrap = true;
+  }
+
+  private get line(): number {
+    return Math.min(Math.max(Math.floor(Number(this.scene.state.line)) || 1, 1), this.text.value?.lines || Infinity);
+  }
+
+  protected override willUpdate(): void {
+    const { analysis, state } = this.scene;
+    const { source = "", quote } = state;
+    this.text.follow([analysis, source], () => analysis.open(source));
+    const text = this.text.value;
+    this.spyglass.follow([source, this.line], () => analysis.spyglassLink(source, this.line));
+    this.cited.follow([text, state], () => {
+      const pattern = quote?.trim().split("\n", 1)[0];
+      this.quoteQuery = pattern ? { pattern, regex: false, caseSensitive: true } : undefined;
+      this.search = this.found = this.readError = undefined;
+      return text?.locate(this.line, quote).then((row) => ({ row }));
+    });
+  }
+
+  private async find(direction: "forward" | "backward"): Promise<void> {
+    const form = new FormData(this.querySelector("search form") as HTMLFormElement);
+    const query = { pattern: String(form.get("pattern")), regex: form.has("regex"), caseSensitive: form.has("case") };
+    const text = this.text.value;
+    if (!text || !query.pattern) {
+      this.search = undefined;
+      return;
+    }
+    const isRepeat = this.found && JSON.stringify(query) === JSON.stringify(this.search?.query);
+    const step = isRepeat ? { forward: 1, backward: -1 }[direction] : 0;
+    const from = (((this.found ?? this.cited.value)?.row ?? 0) + step + text.rows) % text.rows;
+    const search: Search = { query, outcome: "searching" };
+    this.search = search;
+    const result = await text.search(query, from, direction).then(
+      (outcome) => ({ query, outcome }),
+      (error) => ({ error }),
+    );
+    if (this.search !== search) return;
+    if ("outcome" in result && result.outcome) this.found = { row: result.outcome.row };
+    this.search = result;
+  }
+
+  private searchStatus(): string {
+    if (!this.search) return "";
+    if (!this.search.query) return this.search.error.message;
+    const { outcome } = this.search;
+    if (outcome === "searching") return "Searching…";
+    return outcome ? `${number(outcome.index + 1)} of ${number(outcome.total)}` : "No match";
+  }
+
+  private renderSearch() {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+      event.preventDefault();
+      this.find(event.shiftKey ? "backward" : "forward");
+    };
+    return html`<search><form class="row" @keydown=${onKey}>
+      <input class="field" name="pattern" aria-label="Search the log" placeholder="Search the whole log" autocomplete="off" />
+      <div class="row tools">
+        ${iconButton("up", "Previous match", () => this.find("backward"))}
+        ${iconButton("down", "Next match", () => this.find("forward"))}
+      </div>
+      <label class="check"><input type="checkbox" name="regex" />Regex</label>
+      <label class="check"><input type="checkbox" name="case" />Match case</label>
+      <span class="muted" role="status">${this.searchStatus()}</span>
+    </form></search>`;
+  }
+
+  private renderFindingSteps() {
+    const { report, state } = this.scene;
+    const cited = [report.verdict, ...report.findings].flatMap(({ evidence }) => evidence);
+    const all = [...new Map(cited.map((evidence) => [JSON.stringify(evidence), evidence])).values()];
+    if (!all.length) return nothing;
+    const isOpen = ({ source, line, quote }: Evidence) =>
+      source === state.source && line === this.line && (state.quote ?? quote) === quote;
+    const open = all.findIndex(isOpen);
+    const step = (index: number) => {
+      const evidence = all.at(index % all.length);
+      if (evidence) openLog(this.scene, evidence);
+    };
+    return html`<div class="row tools">
+      ${iconButton("left", "Previous finding", () => step(Math.max(open, 0) - 1))}
+      <span class="muted">${open < 0 ? "Evidence" : `Evidence ${open + 1} of ${all.length}`}</span>
+      ${iconButton("right", "Next finding", () => step(open + 1))}
+    </div>`;
+  }
+
+  private renderTools(source: string) {
+    const goToLine = (event: Event) => openLog(this.scene, { source, line: Number(fieldValue(event)) });
+    const setWrap = (event: Event) => {
+      this.wrap = isChecked(event);
+    };
+    return html`<div class="row choices">
+      ${this.renderSearch()}
+      <label class="check push"><input type="checkbox" .checked=${this.wrap} @change=${setWrap} />Wrap</label>
+      <label class="check">Line
+        <input class="field" type="number" min="1" aria-label="Go to line" .value=${String(this.line)} @change=${goToLine} />
+      </label>
+      ${this.renderFindingSteps()}
+    </div>`;
+  }
+
+  private renderBody() {
+    const error = this.text.error ?? this.cited.error ?? this.readError;
+    if (error) return failure(error);
+    const text = this.text.value;
+    if (!text) return html`<p class="empty"><progress aria-label="Indexing the log"></progress></p>`;
+    const onError = (error: ProwlensError) => {
+      this.readError = error;
+    };
+    const isSettled = this.search?.query && this.search.outcome !== "searching";
+    return html`${text.problem && html`<p class="callout">${text.problem}</p>`}
+      ${keyed(
+        text,
+        html`<prowlens-log-rows .text=${text} .target=${this.found ?? this.cited.value} .wrap=${this.wrap}
+          .query=${isSettled ? this.search?.query : this.quoteQuery} .onError=${onError}></prowlens-log-rows>`,
+      )}`;
+  }
+
+  override render() {
+    const { report, state, change } = this.scene;
+    const { source = "" } = state;
+    const names = new Set([
+      ...report.sources
+        .filter(hasText)
+        .slice(0, MOST_SOURCES)
+        .map(({ name }) => name),
+      source,
+    ]);
+    return html`<dialog class="log" aria-label="Log viewer" ${ref(showModal)} @close=${() => change(CLOSED)}>
+      <div class="row log-head">
+        <select class="field" aria-label="Source" @change=${(event: Event) => openLog(this.scene, { source: fieldValue(event), line: 1 })}>
+          ${[...names].map((name) => html`<option value=${name} .selected=${name === source}>${name}</option>`)}
+        </select>
+        ${this.text.value && html`<span class="muted">${count(this.text.value.lines, "line")}</span>`}
+        ${this.spyglass.value && externalLink(this.spyglass.value, "This line in Spyglass")}
+        ${closeButton()}
+      </div>
+      ${this.renderTools(source)} ${this.renderBody()}
+    </dialog>`;
+  }
+}
+
+define("prowlens-log", LogViewer);

@@ -1,0 +1,103 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Outcome, ProwlensError } from "../engine/index.ts";
+import { fileName, number } from "./format.ts";
+import { type IconName, icon } from "./icons.ts";
+import { type Citation, openLog, type Scene } from "./scene.ts";
+
+/** Each tone has a colour and an icon, so that none is told by colour alone. */
+export type Tone = "bad" | "warn" | "good" | "busy" | "pending" | "unknown";
+
+export const OUTCOMES: Record<Outcome, [Tone, string]> = {
+  failed: ["bad", "Failed"],
+  succeeded: ["good", "Succeeded"],
+  "in-progress": ["busy", "In progress"],
+  unknown: ["unknown", "Outcome unknown"],
+};
+
+export const pill = (tone: Tone, text: string) => html`<span class="pill ${tone}">${icon(tone)}${text}</span>`;
+
+export const status = (tone: Tone, text: string) => html`<span class="status ${tone}">${icon(tone)}${text}</span>`;
+
+export function iconButton(name: IconName, label: string, onClick: () => void, disabled = false): TemplateResult {
+  return html`<button type="button" class="button quiet" aria-label=${label} title=${label} ?disabled=${disabled}
+    @click=${onClick}>${icon(name)}</button>`;
+}
+
+export function externalLink(url: string, text: string): TemplateResult | typeof nothing {
+  // A saved report or a log can supply the address.
+  if (!["http:", "https:"].includes(URL.parse(url)?.protocol ?? "")) return nothing;
+  return html`<a class="external" href=${url} target="_blank" rel="noreferrer">${text}${icon("external")}</a>`;
+}
+
+export function cite(scene: Scene, citation: Citation, text = `${fileName(citation.source)}:${citation.line}`) {
+  if (scene.analysis.state.reopened) return html`<span class="cite muted">${text}</span>`;
+  return html`<button type="button" class="link cite" title="Open ${citation.source} at line ${citation.line}"
+    @click=${() => openLog(scene, citation)}>${text}</button>`;
+}
+
+/** Log text with its line breaks, folded to a few lines if it is long. */
+export function longText(text: string, foldPast: number): TemplateResult {
+  if (text.length <= foldPast && text.split("\n", 3).length < 3) return html`<span class="log-text">${text}</span>`;
+  const toggle = ({ currentTarget }: Event) => {
+    const button = currentTarget as HTMLElement;
+    button.ariaExpanded = String(button.ariaExpanded !== "true");
+  };
+  return html`<span class="folding"><span class="log-text">${text}</span><button type="button" class="link"
+    aria-label="Whole text" aria-expanded="false" @click=${toggle}></button></span>`;
+}
+
+const MOST_LISTED = 500;
+
+/** Draws no more items than a page can bear, and says so. */
+export function capped<Item>(items: Item[], draw: (shown: Item[]) => unknown): TemplateResult {
+  const leftOut = items.length - MOST_LISTED;
+  return html`${draw(items.slice(0, MOST_LISTED))}
+    ${leftOut > 0 ? html`<p class="note">${number(leftOut)} more are in the JSON report.</p>` : nothing}`;
+}
+
+export function table<Row>(label: string, headings: string[], rows: Row[], cells: (row: Row) => unknown[]) {
+  return capped(
+    rows,
+    (shown) => html`<div class="scroller" tabindex="0" role="group" aria-label=${label}>
+      <table aria-label=${label}>
+        <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+        <tbody>${shown.map((row) => html`<tr>${cells(row).map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+      </table>
+    </div>`,
+  );
+}
+
+export function fold(title: unknown, gist: unknown, body: unknown, open = false): TemplateResult {
+  return html`<details class="fold" ?open=${open}>
+    <summary>${icon("right")}<strong>${title}</strong><span class="gist">${gist}</span></summary>
+    <div class="fold-body stack">${body}</div>
+  </details>`;
+}
+
+export function failure(error: ProwlensError, retry?: () => void): TemplateResult {
+  return html`<div class="card failure stack bad" role="alert">
+    <h2>${icon("bad")} ${error.message}</h2>
+    <p>${error.advice}</p>
+    ${retry && html`<div><button type="button" class="button" @click=${retry}>Try again</button></div>`}
+  </div>`;
+}
+
+/** With no fraction, the bar only shows that work goes on. */
+export function working(text: string, fraction: number | undefined, cancel: () => void): TemplateResult {
+  return html`<div class="row working">
+    <progress aria-label="Progress" value=${fraction ?? nothing}></progress>
+    <span class="muted">${text}</span>
+    <button type="button" class="button push" @click=${cancel}>Cancel</button>
+  </div>`;
+}
+
+/** Opens a <dialog> as it enters the page. For Lit's `ref`. */
+export function showModal(dialog: Element | undefined): void {
+  queueMicrotask(() => dialog instanceof HTMLDialogElement && dialog.isConnected && dialog.showModal());
+}
+
+export function closeButton(): TemplateResult {
+  return html`<form method="dialog" class="push">
+    <button class="button quiet" aria-label="Close" title="Close">${icon("close")}</button>
+  </form>`;
+}

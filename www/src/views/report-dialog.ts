@@ -1,0 +1,118 @@
+import { html, nothing } from "lit";
+import { ref } from "lit/directives/ref.js";
+import type { ProwlensError } from "../engine/index.ts";
+import { copyButton } from "./copy-button.ts";
+import { icon } from "./icons.ts";
+import { Latest } from "./latest.ts";
+import { closeButton, externalLink, failure, showModal } from "./parts.ts";
+import type { Scene } from "./scene.ts";
+import { define, fieldValue, isChecked, View } from "./view.ts";
+
+const MARKUPS = { markdown: "Markdown", jira: "Jira markup" };
+const DOWNLOADS = {
+  csv: { label: "Table as CSV", file: "conditions.csv" },
+  json: { label: "Report as JSON", file: "report.json" },
+};
+const DOWNLOAD_START_MS = 60_000;
+
+interface Choices {
+  markup: keyof typeof MARKUPS;
+  finding: number;
+  redact: boolean;
+}
+
+class ReportDialog extends View {
+  static override properties = {
+    scene: { attribute: false },
+    choices: { state: true },
+    downloadError: { state: true },
+  };
+  declare scene: Scene;
+  declare link: string | undefined;
+  declare onClose: () => void;
+  declare private choices: Choices;
+  declare private downloadError: ProwlensError | undefined;
+  private readonly text = new Latest<string>(this);
+  private readonly searches = new Latest<{ label: string; url: string }[]>(this);
+
+  constructor() {
+    super();
+    this.choices = { markup: "markdown", finding: 0, redact: true };
+  }
+
+  protected override willUpdate(): void {
+    const { analysis, report } = this.scene;
+    const { markup, finding, redact } = this.choices;
+    this.text.follow([report, this.choices], async () =>
+      (await analysis.export(markup, { finding, redact, link: this.link })).text(),
+    );
+    this.searches.follow([report, finding], () => report.findings[finding] && analysis.searchLinks(finding));
+  }
+
+  private choose(patch: Partial<Choices>): void {
+    this.choices = { ...this.choices, ...patch };
+  }
+
+  private async download(format: keyof typeof DOWNLOADS): Promise<void> {
+    try {
+      const href = URL.createObjectURL(await this.scene.analysis.export(format, { redact: this.choices.redact }));
+      const download = ["prowlens", this.scene.report.job.buildId, DOWNLOADS[format].file].filter(Boolean).join("-");
+      Object.assign(document.createElement("a"), { href, download }).click();
+      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
+    } catch (error) {
+      this.downloadError = error as ProwlensError;
+    }
+  }
+
+  private renderChoices() {
+    const { findings } = this.scene.report;
+    const markups = Object.entries(MARKUPS).map(
+      ([markup, label]) => html`<label class="check">
+        <input type="radio" name="markup" .checked=${markup === this.choices.markup}
+          @change=${() => this.choose({ markup: markup as Choices["markup"] })} />${label}
+      </label>`,
+    );
+    return html`${
+      findings.length > 1
+        ? html`<select class="field" aria-label="Finding to report"
+            @change=${(event: Event) => this.choose({ finding: Number(fieldValue(event)) })}>
+            ${findings.map(({ title }, index) => html`<option value=${index}>${title}</option>`)}
+          </select>`
+        : nothing
+    }
+      <div class="row choices">
+        <div class="row choices" role="radiogroup" aria-label="Format">${markups}</div>
+        <label class="check push">
+          <input type="checkbox" .checked=${this.choices.redact} @change=${(event: Event) => this.choose({ redact: isChecked(event) })} />
+          Mask secrets
+        </label>
+      </div>`;
+  }
+
+  override render() {
+    const error = this.text.error ?? this.downloadError;
+    const downloads = Object.entries(DOWNLOADS).map(
+      ([format, { label }]) => html`<button type="button" class="button"
+        @click=${() => this.download(format as keyof typeof DOWNLOADS)}>${icon("download")}${label}</button>`,
+    );
+    return html`<dialog class="report" aria-labelledby="report-it" ${ref(showModal)} @close=${() => this.onClose()}>
+      <div class="stack">
+        <div class="row"><h2 id="report-it">Report it</h2>${closeButton()}</div>
+        ${this.renderChoices()} ${error && failure(error)}
+        <textarea class="field" readonly rows="16" aria-label="Bug report" .value=${this.text.value ?? ""}></textarea>
+        <div class="row">
+          ${copyButton("Copy bug report", this.text.value === undefined ? undefined : () => this.text.value ?? "", "primary")}
+          <div class="row push">${downloads}</div>
+        </div>
+        ${
+          this.searches.value?.length
+            ? html`<p class="row choices"><span class="muted">Is it known?</span>
+                ${this.searches.value.map(({ url, label }) => externalLink(url, label))}</p>`
+            : nothing
+        }
+      </div>
+    </dialog>`;
+  }
+}
+
+define("prowlens-report", ReportDialog);

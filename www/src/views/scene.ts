@@ -1,0 +1,41 @@
+import type { Analysis, Comparison, Report } from "../engine/index.ts";
+
+/** What the reader chose to look at. Values are strings so that the site can keep them in its URL. */
+export type ViewState = Partial<Record<(typeof SHAREABLE_STATE)[number] | "quote", string | undefined>>;
+
+/** All but `quote`, which is log text. */
+export const SHAREABLE_STATE = [
+  "list",
+  "limit",
+  "run",
+  "baseline",
+  "name",
+  "condition",
+  "text",
+  "problems",
+  "sort",
+  "range",
+  "source",
+  "line",
+] as const;
+
+/** A place in a source. The quote finds the spot in a long line. */
+export interface Citation {
+  source: string;
+  line: number;
+  quote?: string | null;
+}
+
+/** What every view of one report draws from. */
+export interface Scene {
+  analysis: Analysis;
+  report: Report;
+  /** With a passing run, once one is chosen. */
+  comparison: Comparison | undefined;
+  state: ViewState;
+  change(patch: ViewState): void;
+}
+
+export function openLog(scene: Scene, { source, line, quote }: Citation): void {
+  scene.change({ source, line: String(line), quote: quote ?? undefined });
+}

@@ -1,0 +1,89 @@
+import { html, nothing } from "lit";
+import type { Analysis, AnalysisState, Artifact, SourceStatus, SourceSummary } from "../engine/index.ts";
+import { count, fileName, number, size } from "./format.ts";
+import { capped, fold, status, type Tone } from "./parts.ts";
+import type { Citation } from "./scene.ts";
+import { define, fieldValue, View } from "./view.ts";
+
+const MOST_OFFERED = 50;
+
+const STATES: Record<SourceStatus | Artifact["state"], [Tone, string]> = {
+  available: ["pending", "Not read"],
+  queued: ["pending", "Waiting"],
+  reading: ["busy", "Reading"],
+  retrying: ["warn", "Retrying"],
+  done: ["good", "Read"],
+  failed: ["bad", "Failed"],
+  cancelled: ["unknown", "Cancelled"],
+  read: ["good", "Read"],
+  partial: ["warn", "Partly read"],
+  empty: ["unknown", "Empty"],
+  binary: ["unknown", "Not text"],
+  unreadable: ["bad", "Unreadable"],
+};
+
+export const hasText = ({ status }: SourceSummary): boolean => status === "read" || status === "partial";
+
+function path(name: string) {
+  const file = fileName(name);
+  return html`<span class="muted">${name.slice(0, -file.length)}</span>${file}`;
+}
+
+class Sources extends View {
+  static override properties = { state: { attribute: false }, filter: { state: true } };
+  declare analysis: Analysis;
+  declare state: AnalysisState;
+  declare open: (citation: Citation) => void;
+  declare private filter: string | undefined;
+
+  private renderItem(name: string, artifact: Artifact | undefined, summary?: SourceSummary) {
+    const state = artifact && (artifact.state !== "done" || !summary) ? artifact.state : (summary?.status ?? "done");
+    const problems = summary?.problems.length ? summary.problems : [artifact?.problem].filter(Boolean);
+    const isViewable = summary && hasText(summary) && !this.state.reopened;
+    const bytes = summary?.bytes || artifact?.bytesRead || artifact?.size;
+    const total = artifact?.size && artifact.size >= artifact.bytesRead ? artifact.size : undefined;
+    return html`<li>
+      <div class="source-name">
+        ${isViewable ? html`<button type="button" class="link" @click=${() => this.open({ source: name, line: 1 })}>${path(name)}</button>` : path(name)}
+        ${problems.map((problem) => html`<p class="note">${problem}</p>`)}
+      </div>
+      ${state === "reading" ? html`<progress aria-label="Reading ${name}" max=${total ?? 1} value=${total ? artifact?.bytesRead : nothing}></progress>` : nothing}
+      <span class="muted">${[bytes && size(bytes), isViewable && count(summary.lines, "line")].filter(Boolean).join(" · ")}</span>
+      ${state === "available" ? nothing : status(...STATES[state])}
+      ${
+        ["available", "failed", "cancelled"].includes(state)
+          ? html`<button type="button" class="button" aria-label="Load ${name}" @click=${() => this.analysis.load(name)}>Load</button>`
+          : nothing
+      }
+    </li>`;
+  }
+
+  private renderOthers(others: Artifact[]) {
+    const wanted = this.filter?.trim().toLowerCase() ?? "";
+    const matching = others.filter(({ name }) => name.toLowerCase().includes(wanted));
+    const filter = (event: Event) => {
+      this.filter = fieldValue(event);
+    };
+    const body = html`<input class="field" type="search" aria-label="Find an artifact" placeholder="Find an artifact" @input=${filter} />
+      <ul class="sources">${matching.slice(0, MOST_OFFERED).map((artifact) => this.renderItem(artifact.name, artifact))}</ul>
+      ${matching.length > MOST_OFFERED ? html`<p class="note">${number(matching.length - MOST_OFFERED)} more. Type part of a name to find one.</p>` : nothing}`;
+    return fold(count(others.length, "other artifact"), "Load any to add it to the analysis", body);
+  }
+
+  override render() {
+    const { artifacts, report } = this.state;
+    const others = artifacts.filter(({ state }) => state === "available");
+    const chosen = new Map(artifacts.filter(({ state }) => state !== "available").map((item) => [item.name, item]));
+    const summaries = new Map(report?.sources.map((summary) => [summary.name, summary]));
+    const names = [...new Set([...chosen.keys(), ...summaries.keys()])];
+    if (!names.length && !others.length) return nothing;
+    const item = (name: string) => this.renderItem(name, chosen.get(name), summaries.get(name));
+    return html`<section class="card" aria-labelledby="sources">
+      <h2 id="sources" tabindex="-1">Sources</h2>
+      ${capped(names, (shown) => html`<ul class="sources">${shown.map(item)}</ul>`)}
+      ${others.length ? this.renderOthers(others) : nothing}
+    </section>`;
+  }
+}
+
+define("prowlens-sources", Sources);

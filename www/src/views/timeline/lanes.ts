@@ -1,0 +1,147 @@
+import type { Condition, Report, Role, Span, SpanKind, SubjectKind } from "../../engine/index.ts";
+import type { Citation } from "../scene.ts";
+import { lengthOf, overlaps, type Range } from "./range.ts";
+
+/** In painting order: later looks are thinner and lie on top. */
+export const LOOKS = {
+  updating: "Progressing",
+  drain: "Drain",
+  os: "OS update",
+  reboot: "Reboot",
+  degraded: "Degraded or failing",
+  down: "Unavailable or not ready",
+  change: "Other change",
+};
+
+export interface Mark extends Range, Citation {
+  look: keyof typeof LOOKS;
+  label: string;
+  message: string | null;
+  /** The input does not show its end. */
+  endless: boolean;
+  role: Role | null;
+}
+
+export const GROUPS = ["Update", "Operators", "Nodes", "Disruption"] as const;
+
+export interface Lane {
+  group: (typeof GROUPS)[number];
+  name: string;
+  /** The weightiest role of its marks. */
+  role: Role | null;
+  /** In time order. */
+  marks: Mark[];
+}
+
+const SUBJECT_GROUPS: Record<SubjectKind, Lane["group"]> = {
+  clusterversion: "Update",
+  operator: "Operators",
+  node: "Nodes",
+  pool: "Nodes",
+};
+
+const SPANS: Record<Exclude<SpanKind, "machine-config">, [Lane["group"], Mark["look"], string]> = {
+  upgrade: ["Update", "updating", "Upgrade"],
+  "node-update": ["Nodes", "updating", "Node update"],
+  drain: ["Nodes", "drain", "Drain"],
+  "os-update": ["Nodes", "os", "OS update"],
+  reboot: ["Nodes", "reboot", "Reboot"],
+  "not-ready": ["Nodes", "down", "Not ready"],
+  disruption: ["Disruption", "down", "Disruption"],
+};
+
+const UPDATE_LANE = "cluster version";
+const ROLE_ORDER: (Role | null)[] = ["cause", "victim", "open", "recovered", "excepted", "expected", null];
+const weight = ({ role }: { role: Role | null }) => ROLE_ORDER.indexOf(role);
+
+function lookOf({ type, status, bad }: Condition): Mark["look"] {
+  if (status === "True" && (type === "Progressing" || type === "Updating")) return "updating";
+  if (!bad) return "change";
+  return type === "Available" || type === "Ready" ? "down" : "degraded";
+}
+
+/** A healthy state is the instant of its change. Another, if its end is not shown, lasts as long as the input. */
+export function extentOf(condition: Condition, endMs: number): Range | undefined {
+  const { offsetMs: fromMs, durationMs, role } = condition;
+  if (fromMs === null) return undefined;
+  if (lookOf(condition) === "change") return { fromMs, toMs: fromMs };
+  if (durationMs !== null) return { fromMs, toMs: fromMs + durationMs };
+  return { fromMs, toMs: role === "recovered" ? fromMs : endMs };
+}
+
+export function spanExtent({ offsetMs, durationMs }: Span, endMs: number): Range {
+  return { fromMs: offsetMs, toMs: durationMs === null ? endMs : offsetMs + durationMs };
+}
+
+/** Lanes that matter most come first. */
+export function lanesOf({ conditions, timeline }: Report): Lane[] {
+  const lanes = new Map<string, Lane>();
+  const add = (group: Lane["group"], subject: string, mark: Mark) => {
+    const name = group === "Update" ? UPDATE_LANE : subject;
+    const lane = lanes.get(group + name) ?? { group, name, role: null, marks: [] };
+    lanes.set(group + name, lane);
+    lane.marks.push(mark);
+    if (weight(mark) < weight(lane)) lane.role = mark.role;
+  };
+  const inBar = new Set<string>();
+  for (const condition of conditions) {
+    const extent = extentOf(condition, timeline.durationMs);
+    if (!extent) continue;
+    const { kind, name, type, status, reason, message, role, source, line } = condition;
+    const look = lookOf(condition);
+    const subject = `${kind}/${name}/${type}`;
+    if (look !== "change") inBar.add(subject);
+    // The end of the bar already shows a recovery.
+    else if (inBar.delete(subject)) continue;
+    add(SUBJECT_GROUPS[kind], kind === "pool" ? `pool ${name}` : name, {
+      fromMs: extent.fromMs,
+      toMs: extent.toMs,
+      look,
+      label: `${type}=${status}${reason ? ` (${reason})` : ""}`,
+      endless: look !== "change" && condition.durationMs === null,
+      message,
+      quote: message,
+      role,
+      source,
+      line,
+    });
+  }
+  for (const span of timeline.spans) {
+    if (span.kind === "machine-config") continue;
+    const [group, look, label] = SPANS[span.kind];
+    const { message, source, line } = span;
+    const extent = spanExtent(span, timeline.durationMs);
+    add(group, span.name, {
+      ...extent,
+      look,
+      label,
+      endless: span.durationMs === null,
+      message,
+      role: null,
+      source,
+      line,
+    });
+  }
+  const all = [...lanes.values()];
+  for (const { marks } of all) marks.sort((a, b) => a.fromMs - b.fromMs);
+  return all.sort((a, b) => weight(a) - weight(b));
+}
+
+/** The `most` weightiest lanes of each group. A group that holds the cause comes straight after the update. */
+export function groupLanes(lanes: Lane[], most: number): Lane[][] {
+  const rank = ([first]: Lane[]) => (first?.group === "Update" ? 0 : first?.role === "cause" ? 1 : 2);
+  return GROUPS.map((group) => lanes.filter((lane) => lane.group === group).slice(0, most))
+    .filter((group) => group.length)
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+/** The marks in the range, less those that would lie wholly under an earlier one of the same look. */
+export function visibleMarks(lane: Lane, range: Range, slots: number): Mark[] {
+  const slotMs = lengthOf(range) / slots;
+  const coveredTo = new Map<Mark["look"], number>();
+  return lane.marks.filter((mark) => {
+    if (!overlaps(mark, range) || mark.toMs < (coveredTo.get(mark.look) ?? Number.NEGATIVE_INFINITY)) return false;
+    coveredTo.set(mark.look, mark.toMs + slotMs);
+    return true;
+  });
+}

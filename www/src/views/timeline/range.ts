@@ -1,0 +1,54 @@
+import type { Timeline } from "../../engine/index.ts";
+import { MINUTE } from "../format.ts";
+
+/** A stretch of the timeline, as offsets from its start. */
+export interface Range {
+  fromMs: number;
+  toMs: number;
+}
+
+const NARROWEST_MS = 100;
+const MARGIN = 0.02;
+
+export const lengthOf = ({ fromMs, toMs }: Range): number => toMs - fromMs;
+
+export const overlaps = (a: Range, b: Range): boolean => a.fromMs <= b.toMs && a.toMs >= b.fromMs;
+
+export function padded(range: Range): Range {
+  const marginMs = lengthOf(range) * MARGIN || MINUTE;
+  return { fromMs: range.fromMs - marginMs, toMs: range.toMs + marginMs };
+}
+
+export const wholeRange = (timeline: Timeline): Range => padded({ fromMs: 0, toMs: timeline.durationMs });
+
+export function parseRange(text: string | undefined): Range | undefined {
+  const [fromMs = Number.NaN, toMs = Number.NaN] = text?.split("_").map(Number) ?? [];
+  return Number.isSafeInteger(toMs - fromMs) && toMs > fromMs ? { fromMs, toMs } : undefined;
+}
+
+export function formatRange(range: Range | undefined): string | undefined {
+  return range && `${Math.round(range.fromMs)}_${Math.round(range.toMs)}`;
+}
+
+/** Moves a range inside the whole. One that covers it all is no range. */
+export function confine(range: Range | undefined, whole: Range): Range | undefined {
+  if (!range) return undefined;
+  const lengthMs = Math.max(lengthOf(range), NARROWEST_MS);
+  if (lengthMs >= lengthOf(whole) - 1) return undefined;
+  const fromMs = Math.min(Math.max(range.fromMs, whole.fromMs), whole.toMs - lengthMs);
+  return { fromMs, toMs: fromMs + lengthMs };
+}
+
+/** The time at `anchor`, a fraction of the range, stays where it is. */
+export function zoomed(range: Range, factor: number, anchor = 0.5): Range {
+  const lengthMs = Math.max(lengthOf(range) * factor, NARROWEST_MS);
+  const fromMs = range.fromMs + (lengthOf(range) - lengthMs) * anchor;
+  return { fromMs, toMs: fromMs + lengthMs };
+}
+
+export function panned(range: Range, fraction: number): Range {
+  const shiftMs = lengthOf(range) * fraction;
+  return { fromMs: range.fromMs + shiftMs, toMs: range.toMs + shiftMs };
+}
+
+export const fractionAt = (range: Range, offsetMs: number): number => (offsetMs - range.fromMs) / lengthOf(range);

@@ -1,0 +1,274 @@
+import { html, nothing, type PropertyValues } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { clock, count, duration, words } from "../format.ts";
+import { iconButton } from "../parts.ts";
+import { openLog, type Scene } from "../scene.ts";
+import { define, View } from "../view.ts";
+import { describeRange, momentAt, type Tick, ticks } from "./axis.ts";
+import { onPress, onWheel, type Plot } from "./gestures.ts";
+import { groupLanes, type Lane, LOOKS, lanesOf, type Mark, spanExtent, visibleMarks } from "./lanes.ts";
+import {
+  confine,
+  formatRange,
+  fractionAt,
+  lengthOf,
+  overlaps,
+  padded,
+  panned,
+  parseRange,
+  type Range,
+  wholeRange,
+  zoomed,
+} from "./range.ts";
+
+const FIRST_LANES = 8;
+const MORE_LANES = 50;
+const TICK_PX = 100;
+const CHARACTER_PX = 8;
+const MARK_PX = 4;
+const PAN_STEP = 0.25;
+const TIP_LENGTH = 320;
+const WINDOWS = { upgrade: "Upgrade window", "machine-config": "Machine-config window" };
+
+function place(range: Range, { fromMs, toMs }: Range): string {
+  const left = Math.max(fractionAt(range, fromMs), 0);
+  return `left:${left * 100}%;width:${(Math.min(fractionAt(range, toMs), 1) - left) * 100}%`;
+}
+
+class TimelineView extends View {
+  static override properties = {
+    scene: { attribute: false },
+    lanesPerGroup: { state: true },
+    widthPx: { state: true },
+    selection: { state: true },
+    active: { state: true },
+  };
+  declare scene: Scene;
+  declare private lanesPerGroup: number;
+  declare private widthPx: number;
+  declare private selection: Range | undefined;
+  /** Under the pointer or the keyboard's cursor. */
+  declare private active: { lane: Lane; mark: Mark } | undefined;
+  private lanes: Lane[] = [];
+  private groups: Lane[][] = [];
+
+  private readonly resizes = new ResizeObserver(() => {
+    this.widthPx = this.plot.bounds().width || this.widthPx;
+  });
+
+  private readonly plot: Plot = {
+    range: () => this.zoom ?? wholeRange(this.scene.report.timeline),
+    bounds: () => (this.querySelector(".axis") ?? this).getBoundingClientRect(),
+    show: (range) => this.scene.change({ range: formatRange(confine(range, wholeRange(this.scene.report.timeline))) }),
+    select: (range) => {
+      this.selection = range;
+    },
+  };
+
+  constructor() {
+    super();
+    this.lanesPerGroup = FIRST_LANES;
+    this.widthPx = 800;
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.resizes.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.resizes.disconnect();
+  }
+
+  private get zoom(): Range | undefined {
+    return confine(parseRange(this.scene.state.range), wholeRange(this.scene.report.timeline));
+  }
+
+  protected override willUpdate(changed: PropertyValues): void {
+    const isNewReport = changed.has("scene") && changed.get("scene")?.report !== this.scene.report;
+    if (isNewReport) {
+      this.lanes = lanesOf(this.scene.report);
+      this.active = undefined;
+    }
+    if (isNewReport || changed.has("lanesPerGroup")) this.groups = groupLanes(this.lanes, this.lanesPerGroup);
+  }
+
+  private zoomBy(factor: number): void {
+    const range = this.plot.range();
+    const anchor = this.active && overlaps(this.active.mark, range) ? fractionAt(range, this.active.mark.fromMs) : 0.5;
+    this.plot.show(zoomed(range, factor, Math.max(anchor, 0)));
+  }
+
+  private panBy(steps: number): void {
+    this.plot.show(panned(this.plot.range(), steps * PAN_STEP));
+  }
+
+  private moveCursor(byLanes: number, byMarks: number): void {
+    const lanes = this.groups.flat();
+    const from = this.active;
+    const lane = lanes[from ? lanes.indexOf(from.lane) + byLanes : 0];
+    if (!lane) return;
+    const distance = (mark: Mark) => Math.abs(mark.fromMs - (from?.mark.fromMs ?? 0));
+    const mark =
+      from?.lane === lane
+        ? lane.marks[lane.marks.indexOf(from.mark) + byMarks]
+        : lane.marks.reduce((nearest, next) => (distance(next) < distance(nearest) ? next : nearest));
+    if (!mark) return;
+    this.active = { lane, mark };
+    const range = this.plot.range();
+    if (!overlaps(mark, range)) this.plot.show(panned(range, fractionAt(range, mark.fromMs) - 0.5));
+    this.updateComplete.then(() => this.querySelector(".tip")?.scrollIntoView({ block: "nearest" }));
+  }
+
+  private onKey(event: KeyboardEvent): void {
+    const sideways = (step: number) => (event.shiftKey ? this.panBy(step) : this.moveCursor(0, step));
+    const actions: Record<string, () => void> = {
+      ArrowLeft: () => sideways(-1),
+      ArrowRight: () => sideways(1),
+      ArrowUp: () => this.moveCursor(-1, 0),
+      ArrowDown: () => this.moveCursor(1, 0),
+      "+": () => this.zoomBy(0.5),
+      "=": () => this.zoomBy(0.5),
+      "-": () => this.zoomBy(2),
+      "0": () => this.scene.change({ range: undefined }),
+      Enter: () => this.active && openLog(this.scene, this.active.mark),
+      Escape: () => this.deactivate(),
+    };
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  private deactivate(): void {
+    this.active = undefined;
+  }
+
+  private renderMarks(lane: Lane, range: Range) {
+    return visibleMarks(lane, range, this.widthPx / MARK_PX).map((mark) => {
+      const activate = () => {
+        this.active = { lane, mark };
+      };
+      return html`<i class="mark ${mark.look} ${mark.endless ? "endless" : ""} ${mark.role === "cause" ? "cause" : ""}"
+        .style=${place(range, mark)} @pointerenter=${activate} @pointerleave=${this.deactivate}
+        @click=${() => openLog(this.scene, mark)}></i>`;
+    });
+  }
+
+  private describe(lane: Lane, mark: Mark) {
+    const began = clock(momentAt(this.scene.report.timeline, mark.fromMs), "milliseconds");
+    const lasted = mark.endless ? "end not shown" : lengthOf(mark) && duration(lengthOf(mark));
+    const message = mark.message ?? "";
+    return html`<b>${lane.name}: ${mark.label}</b>
+      <span class="muted">${[`${began} UTC`, lasted, mark.role].filter(Boolean).join(" · ")}</span>
+      <span class="log-text">${message.slice(0, TIP_LENGTH)}${message.length > TIP_LENGTH ? "…" : ""}</span>`;
+  }
+
+  private renderTip(lane: Lane, mark: Mark, range: Range) {
+    if (!overlaps(mark, range)) return nothing;
+    return html`<i class="cursor" .style=${place(range, mark)}></i>
+      <div class="tip" role="tooltip" .style=${`--at:${Math.max(fractionAt(range, mark.fromMs), 0)}`}>
+        ${this.describe(lane, mark)}
+      </div>`;
+  }
+
+  private renderLane(lane: Lane, range: Range) {
+    const hasPart = lane.role === "cause" || lane.role === "victim";
+    return html`<div class="lane">
+      <div class="lane-name" title=${lane.name}>
+        <span>${lane.name}</span>${hasPart ? html`<small class="role ${lane.role}">${words(lane.role ?? "")}</small>` : nothing}
+      </div>
+      <div class="track">
+        ${guard([lane, range.fromMs, range.toMs, this.widthPx], () => this.renderMarks(lane, range))}
+        ${this.active?.lane === lane ? this.renderTip(lane, this.active.mark, range) : nothing}
+      </div>
+    </div>`;
+  }
+
+  private windows() {
+    const { spans, durationMs } = this.scene.report.timeline;
+    return spans.flatMap((span) =>
+      span.kind === "upgrade" || span.kind === "machine-config"
+        ? { kind: span.kind, ...spanExtent(span, durationMs) }
+        : [],
+    );
+  }
+
+  private renderTools(range: Range) {
+    const upgrade = this.windows().find(({ kind }) => kind === "upgrade");
+    const isWhole = !this.zoom;
+    return html`<div class="row card-head">
+      <h2 id="timeline" tabindex="-1">Timeline</h2>
+      <span class="muted" data-part="range">${describeRange(this.scene.report.timeline, range)}</span>
+      <div class="row push tools">
+        ${iconButton("left", "Pan earlier", () => this.panBy(-1), isWhole)}
+        ${iconButton("right", "Pan later", () => this.panBy(1), isWhole)}
+        ${iconButton("minus", "Zoom out", () => this.zoomBy(2), isWhole)}
+        ${iconButton("plus", "Zoom in", () => this.zoomBy(0.5))}
+        ${
+          upgrade && lengthOf(upgrade) < 0.9 * this.scene.report.timeline.durationMs
+            ? html`<button type="button" class="button" @click=${() => this.plot.show(padded(upgrade))}>Fit upgrade</button>`
+            : nothing
+        }
+        <button type="button" class="button" ?disabled=${isWhole} @click=${() => this.scene.change({ range: undefined })}>
+          Fit all
+        </button>
+      </div>
+    </div>`;
+  }
+
+  private renderLegend() {
+    const looks = new Set<string>(this.windows().map(({ kind }) => kind));
+    for (const lane of this.groups.flat()) for (const { look } of lane.marks) looks.add(look);
+    const keys = (names: Record<string, string>, shape: string) =>
+      Object.entries(names)
+        .filter(([look]) => looks.has(look))
+        .map(([look, name]) => html`<li><i class="${shape} ${look}"></i>${name}</li>`);
+    return html`<ul class="row legend">${keys(LOOKS, "mark")}${keys(WINDOWS, "window")}</ul>`;
+  }
+
+  override render() {
+    if (!this.lanes.length) return nothing;
+    const range = this.plot.range();
+    const times = ticks(this.scene.report.timeline, range, Math.max(this.widthPx / TICK_PX, 3));
+    const at = (offsetMs: number) => `left:${fractionAt(range, offsetMs) * 100}%`;
+    const hasRoom = ({ offsetMs, label }: Tick) =>
+      (1 - fractionAt(range, offsetMs)) * this.widthPx > label.length * CHARACTER_PX;
+    const folded = this.lanes.length - this.groups.flat().length;
+    const unfold = () => {
+      this.lanesPerGroup += MORE_LANES;
+    };
+    return html`<section class="card" aria-labelledby="timeline">
+      ${this.renderTools(range)}
+      <div class="chart" role="application" tabindex="0" aria-label="Timeline chart" aria-describedby="timeline-help"
+        @keydown=${this.onKey} @blur=${this.deactivate} @wheel=${(event: WheelEvent) => onWheel(this.plot, event)}>
+        <div class="axis" @pointerdown=${(event: PointerEvent) => onPress(this.plot, event, "pan")}>
+          ${times.filter(hasRoom).map(({ offsetMs, label }) => html`<span .style=${at(offsetMs)}>${label}</span>`)}
+        </div>
+        <div class="lanes" @pointerdown=${(event: PointerEvent) => onPress(this.plot, event, event.shiftKey ? "pan" : "select")}>
+          <div class="backdrop">
+            ${this.windows()
+              .filter((window) => overlaps(window, range))
+              .map((window) => html`<i class="window ${window.kind}" .style=${place(range, window)}></i>`)}
+            ${times.map(({ offsetMs }) => html`<i class="gridline" .style=${at(offsetMs)}></i>`)}
+            ${this.selection && html`<i class="selection" .style=${place(range, this.selection)}></i>`}
+          </div>
+          ${this.groups.map(
+            (lanes) =>
+              html`<h3>${lanes[0]?.group}</h3>${guard([lanes, this.scene, this.widthPx, this.active], () => lanes.map((lane) => this.renderLane(lane, range)))}`,
+          )}
+        </div>
+      </div>
+      <p class="visually-hidden" aria-live="polite">${this.active && this.describe(this.active.lane, this.active.mark)}</p>
+      ${folded ? html`<button type="button" class="link more-lanes" @click=${unfold}>Show more: ${count(folded, "quieter lane")}</button>` : nothing}
+      ${guard([this.groups], () => this.renderLegend())}
+      <p class="note" id="timeline-help">
+        Drag across the lanes to zoom, drag the axis to pan, click a mark for its line.
+        Keys: arrows move between marks, Shift+arrows pan, + and − zoom, Enter opens.
+      </p>
+    </section>`;
+  }
+}
+
+define("prowlens-timeline", TimelineView);

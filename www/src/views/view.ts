@@ -1,0 +1,16 @@
+import { LitElement } from "lit";
+
+/** A part of <prow-lens> with state of its own. It has no shadow root, so it shares the element's styles and ids. */
+export class View extends LitElement {
+  protected override createRenderRoot(): HTMLElement {
+    return this;
+  }
+}
+
+/** Does nothing when a page loads the element's script twice. */
+export function define(tag: string, element: CustomElementConstructor): void {
+  if (!customElements.get(tag)) customElements.define(tag, element);
+}
+
+export const fieldValue = (event: Event): string => (event.target as HTMLInputElement).value;
+export const isChecked = (event: Event): boolean => (event.target as HTMLInputElement).checked;
