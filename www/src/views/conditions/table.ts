@@ -101,7 +101,7 @@ class ConditionTable extends View {
     const moment = row.time === null ? undefined : parseTime(row.time);
     const isAlarming = row.role === null || ["cause", "victim", "open"].includes(row.role);
     const when = moment ? `${date(moment)} ${clock(moment)}` : `line ${row.line}`;
-    return html`<tr class=${row.bad ? `unhealthy ${row.role}` : ""}>
+    return html`<tr class=${row.role ?? ""}>
       <td>${cite(this.scene, { ...row, quote: row.message }, when)}</td>
       <td>${row.kind === "operator" ? nothing : html`<span class="muted">${row.kind} </span>`}<b>${row.name}</b></td>
       <td>${row.type}</td>
