@@ -1,1 +1,79 @@
 //! A report as text for people and other programs.
+
+mod bug;
+mod csv;
+mod links;
+pub(crate) mod markup;
+mod mask;
+mod saved;
+pub mod words;
+
+use serde::Serialize;
+
+pub use links::{SearchLink, search_links, spyglass_link};
+pub use mask::{Secrets, masked};
+pub use saved::{looks_saved, reopen};
+
+use crate::report::{Report, schema};
+use markup::Markup;
+
+schema! {
+    pub enum Format {
+        Json = "json",
+        /// A bug report.
+        Markdown = "markdown",
+        /// A bug report in Jira's wiki markup.
+        Jira = "jira",
+        /// The table of conditions.
+        Csv = "csv",
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub secrets: Secrets,
+    /// The index of the finding that a bug report is about.
+    pub finding: usize,
+    /// The address of the analysis, for a bug report to link to.
+    pub link: Option<String>,
+}
+
+pub fn render(report: &Report, format: Format, options: &Options) -> String {
+    let bug_report = |markup| {
+        let link = masked(&options.link, options.secrets);
+        bug::render(&masked(report, options.secrets), options.finding, link.as_deref(), markup)
+    };
+    match format {
+        Format::Json => finish_json(serde_json::to_string_pretty(report), options.secrets),
+        Format::Markdown => bug_report(Markup::Markdown),
+        Format::Jira => bug_report(Markup::Jira),
+        Format::Csv => csv::render(&masked(&report.conditions, options.secrets)),
+    }
+}
+
+/// Any value as one line of JSON.
+pub fn json_line(value: &impl Serialize, secrets: Secrets) -> String {
+    finish_json(serde_json::to_string(value), secrets)
+}
+
+fn finish_json(json: serde_json::Result<String>, secrets: Secrets) -> String {
+    let json = json.expect("reports hold no map with keys other than strings");
+    let json = if secrets == Secrets::Masked { mask::mask_json(&json).unwrap_or(json) } else { json };
+    escape_c1_controls(json) + "\n"
+}
+
+/// JSON allows U+0080 to U+009F unescaped, and some terminals obey them.
+fn escape_c1_controls(json: String) -> String {
+    let is_c1 = |c: char| ('\u{80}'..='\u{9f}').contains(&c);
+    if !memchr::memchr_iter(0xc2, json.as_bytes()).any(|index| json[index..].starts_with(is_c1)) {
+        return json;
+    }
+    json.chars().fold(String::new(), |mut escaped, c| {
+        if is_c1(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            escaped.push(c)
+        }
+        escaped
+    })
+}

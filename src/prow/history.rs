@@ -6,7 +6,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::choose::is_aggregated_junit;
 use super::client::{Client, Reach, Request, Sink, Transport, or_successor};
-use super::failure::Failure;
+use super::failure::{Failure, FailureKind};
 use super::find::find_links;
 use super::link::{Link, LinkTarget, Place};
 use super::location::{Location, id_order, is_number};
@@ -14,6 +14,7 @@ use super::run::Store;
 use crate::ingest::Decoder;
 
 const LISTINGS_IN_FLIGHT: usize = 4;
+const MAX_RUNS_SEARCHED: usize = 100;
 const MAX_AGGREGATED_BYTES: usize = 256 << 20;
 /// Longer than any line of the aggregator's that holds a link.
 const MAX_FIELD_BYTES: usize = 1 << 10;
@@ -21,6 +22,37 @@ const MAX_FIELD_BYTES: usize = 1 << 10;
 impl<T: Transport> Client<T> {
     /// Links to the latest `limit` runs, newest first. A link to an ordinary run or to a file gives itself.
     pub async fn runs_of(&self, link: &Link, limit: usize) -> Result<Vec<String>, Failure> {
+        let runs = self.newest_first(link).await?;
+        match link.kind() {
+            LinkTarget::History if runs.is_empty() => Err(Failure::bad_link("No run was found there.")),
+            _ if runs.is_empty() => Ok(vec![link.text.clone()]),
+            _ => Ok(runs.iter().take(limit).map(|run| run.on_deck(link.deck.as_deref(), "view/gs")).collect()),
+        }
+    }
+
+    /// A link to the newest run of a history that passed.
+    pub async fn latest_passing_run(&self, history: &Link) -> Result<String, Failure> {
+        let runs = self.newest_first(history).await?;
+        let runs = stream::iter(runs.iter().take(MAX_RUNS_SEARCHED));
+        let mut checks = runs.map(async |run| (run, self.has_passed(run).await)).buffered(LISTINGS_IN_FLIGHT);
+        while let Some((run, passed)) = checks.next().await {
+            match passed {
+                Ok(true) => return Ok(run.on_deck(history.deck.as_deref(), "view/gs")),
+                Err(failure) if failure.kind == FailureKind::Unreachable => return Err(failure),
+                _ => {}
+            }
+        }
+        let message = format!("None of this job's latest runs passed. At most {MAX_RUNS_SEARCHED} are searched.");
+        Err(Failure::new(FailureKind::NotFound, message, "Give the link of a passing run of a similar job."))
+    }
+
+    async fn has_passed(&self, run: &Location) -> Result<bool, Failure> {
+        let run = if run.is_pointer() { self.target_of(run).await? } else { run.clone() };
+        let finished = self.read_beside(&run, "/finished.json").await?;
+        Ok(serde_json::from_str::<serde_json::Value>(&finished).is_ok_and(|finished| finished["result"] == "SUCCESS"))
+    }
+
+    async fn newest_first(&self, link: &Link) -> Result<Vec<Location>, Failure> {
         let mut runs = match &link.place {
             Place::Job { folder, newest } => {
                 let mut runs = self.runs_in(folder).await?;
@@ -30,14 +62,8 @@ impl<T: Transport> Client<T> {
             Place::PullRequest(folder) => self.runs_of_pull_request(folder).await?,
             _ => self.runs_aggregated_by(link).await?,
         };
-        if runs.is_empty() && link.kind() != LinkTarget::History {
-            return Ok(vec![link.text.clone()]);
-        }
-        if runs.is_empty() {
-            return Err(Failure::bad_link("No run was found there."));
-        }
         runs.sort_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
-        Ok(runs.iter().take(limit).map(|run| run.on_deck(link.deck.as_deref(), "view/gs")).collect())
+        Ok(runs)
     }
 
     /// A job's folder holds a folder for each run, or for a presubmit a pointer.
@@ -99,11 +125,7 @@ impl LinkScan {
     fn finish(mut self) -> Vec<Location> {
         self.decoder.finish(&mut |text| self.unscanned.push_str(text)).ok();
         self.scan(0);
-        let run_of = |url: &String| match Link::parse(url).ok()?.place {
-            Place::Run(run) => Some(run),
-            _ => None,
-        };
-        self.urls.iter().filter_map(run_of).collect()
+        self.urls.iter().filter_map(|url| Link::run_at(url)).collect()
     }
 }
 

@@ -82,6 +82,14 @@ impl Link {
         Ok(Self { text: full, ..link })
     }
 
+    /// The run at an address that a pointer, Sippy or an aggregator gave.
+    pub(super) fn run_at(address: &str) -> Option<Location> {
+        match Self::parse(address).ok()?.place {
+            Place::Run(run) => Some(run),
+            _ => None,
+        }
+    }
+
     pub fn kind(&self) -> LinkTarget {
         match self.place {
             Place::Job { .. } | Place::PullRequest(_) => LinkTarget::History,

@@ -51,6 +51,10 @@ impl Location {
         self.path.rsplit('/').nth(1).unwrap_or_default()
     }
 
+    pub fn is_pointer(&self) -> bool {
+        self.path.starts_with("pr-logs/directory/")
+    }
+
     /// The same path in the bucket that replaced this one. Scripts went on printing the old name for new runs.
     pub fn successor(&self) -> Option<Self> {
         let bucket = match self.bucket.as_str() {

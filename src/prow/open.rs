@@ -66,15 +66,8 @@ impl<T: Transport> Client<T> {
         .await
     }
 
-    async fn list_linked_run(&self, address: &str) -> Result<Listed, Failure> {
-        match Link::parse(address).map(|link| link.place) {
-            Ok(Place::Run(run)) => self.list_run(&run).await,
-            _ => Err(Failure::unexpected("the address of a run")),
-        }
-    }
-
     /// Reads the object whose path is that of `place` followed by `suffix`.
-    async fn read_beside(&self, place: &Location, suffix: &str) -> Result<String, Failure> {
+    pub(super) async fn read_beside(&self, place: &Location, suffix: &str) -> Result<String, Failure> {
         or_successor(place, async |place| {
             let url = self.media_url(&place.with_path(format!("{}{suffix}", place.path)));
             self.text(&url, None).await.map_err(|error| Failure::in_storage(SUBJECT, place, &error))
@@ -82,8 +75,12 @@ impl<T: Transport> Client<T> {
         .await
     }
 
+    pub(super) async fn target_of(&self, pointer: &Location) -> Result<Location, Failure> {
+        Link::run_at(&self.read_beside(pointer, ".txt").await?).ok_or_else(|| Failure::unexpected("a run's address"))
+    }
+
     async fn follow_pointer(&self, pointer: &Location) -> Result<Listed, Failure> {
-        self.list_linked_run(&self.read_beside(pointer, ".txt").await?).await
+        self.list_run(&self.target_of(pointer).await?).await
     }
 
     async fn find_named(&self, guess: &Location) -> Result<Listed, Failure> {
@@ -99,7 +96,7 @@ impl<T: Transport> Client<T> {
     async fn find_latest(&self, job: &Location) -> Result<Listed, Failure> {
         match self.read_beside(job, "/latest-build.txt").await?.trim() {
             id if !is_number(id) => Err(Failure::unexpected("a build id")),
-            id if job.path.starts_with("pr-logs/directory/") => self.follow_pointer(&job.join(id)).await,
+            id if job.is_pointer() => self.follow_pointer(&job.join(id)).await,
             id => self.list_run(&job.join(id)).await,
         }
     }
@@ -111,8 +108,7 @@ impl<T: Transport> Client<T> {
         }
         let text = self.text(&format!("{origin}/api/job/run/summary?prow_job_run_id={id}"), None).await;
         let text = text.map_err(|error| Failure::fetching("Sippy's record of this run", &error))?;
-        let summary: Summary =
-            serde_json::from_str(&text).map_err(|_| Failure::unexpected("Sippy's record of a run"))?;
-        self.list_linked_run(&summary.url).await
+        let run = serde_json::from_str::<Summary>(&text).ok().and_then(|summary| Link::run_at(&summary.url));
+        self.list_run(&run.ok_or_else(|| Failure::unexpected("Sippy's record of a run"))?).await
     }
 }

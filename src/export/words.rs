@@ -1,0 +1,98 @@
+//! Wording that the bug report, the summary of runs and the terminal share.
+
+use crate::report::{Culprit, Finding, Report, UpgradeState};
+
+/// Replaces what a terminal would obey, or what would reorder the text around it. Line feeds and tabs stay.
+pub fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| {
+        c.is_control() && c != '\n' && c != '\t' || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.replace("\r\n", "\n").replace(is_unsafe, "\u{fffd}")
+}
+
+pub fn one_line(text: &str) -> String {
+    printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// In its two largest units.
+pub fn duration(milliseconds: u64) -> String {
+    let seconds = milliseconds / 1000;
+    let (large, large_unit, small, small_unit) = match seconds {
+        0 => return format!("{milliseconds}ms"),
+        1..60 => return format!("{seconds}s"),
+        60..3600 => (seconds / 60, 'm', seconds % 60, 's'),
+        3600..86400 => (seconds / 3600, 'h', seconds / 60 % 60, 'm'),
+        _ => (seconds / 86400, 'd', seconds / 3600 % 24, 'h'),
+    };
+    if small == 0 { format!("{large}{large_unit}") } else { format!("{large}{large_unit} {small}{small_unit}") }
+}
+
+/// A report's time to the second, without the year where that is unknown.
+pub fn time(rfc3339: &str) -> String {
+    rfc3339.trim_start_matches("--").split(['.', 'Z']).next().unwrap_or_default().replace('T', " ")
+}
+
+pub fn versions(from: Option<&str>, to: Option<&str>) -> Option<String> {
+    match (from, to) {
+        (Some(from), Some(to)) => Some(format!("{from} → {to}")),
+        (Some(from), None) => Some(format!("from {from}")),
+        (None, to) => to.map(|to| format!("to {to}")),
+    }
+}
+
+pub fn culprit(culprit: &Culprit) -> String {
+    format!("{} {}", culprit.kind, culprit.name)
+}
+
+/// The labelled facts about the job and the upgrade, where known.
+pub fn overview(report: &Report) -> Vec<(&'static str, String)> {
+    let (job, progress) = (&report.job, &report.progress);
+    let upgrade = [
+        (report.verdict.upgrade != UpgradeState::Unknown).then(|| report.verdict.upgrade.id().replace('-', " ")),
+        progress.percent.filter(|&percent| percent < 100).map(|percent| format!("at {percent}%")),
+        progress.duration_ms.map(|milliseconds| format!("after {}", duration(milliseconds))),
+    ];
+    let run = [
+        job.started.as_deref().map(|started| format!("at {} UTC", time(started))),
+        job.duration_ms.map(|milliseconds| format!("for {}", duration(milliseconds))),
+    ];
+    known([
+        ("Job", joined([job.name.clone(), job.build_id.clone()].into_iter().flatten(), " ")),
+        ("Ran", joined(run.into_iter().flatten(), " ")),
+        ("Failed step", job.failed_step.clone()),
+        ("Versions", versions(progress.from.as_deref(), progress.to.as_deref())),
+        ("Upgrade", joined(upgrade.into_iter().flatten(), " ")),
+    ])
+}
+
+/// The labelled facts about one finding.
+pub fn particulars(finding: &Finding) -> Vec<(&'static str, String)> {
+    known([
+        ("Cause", Some(format!("{} ({} confidence)", finding.cause, finding.confidence))),
+        ("Culprit", finding.culprit.as_ref().map(culprit)),
+        ("Victims", joined(finding.victims.iter().map(|victim| victim.name.clone()), ", ")),
+        ("Component", Some(finding.component.clone())),
+        ("Signature", Some(finding.signature.clone())),
+    ])
+}
+
+/// One line for each link from the cause to its last symptom.
+pub fn chain(finding: &Finding) -> Vec<String> {
+    finding
+        .chain
+        .iter()
+        .map(|link| format!("{}: {}", format!("{} {}", link.kind, link.name).trim(), link.state))
+        .collect()
+}
+
+fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Option<String> {
+    Some(parts.collect::<Vec<_>>().join(separator))
+}
+
+fn known(facts: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec<(&'static str, String)> {
+    facts.into_iter().filter_map(|(label, value)| Some((label, value.filter(|value| !value.is_empty())?))).collect()
+}

@@ -1,0 +1,55 @@
+//! The summary of many runs, to paste into a bug.
+
+use super::{RunGroup, RunRow, RunSummary};
+use crate::export::markup::{Markup, document, markdown_table};
+use crate::export::{Secrets, masked, words};
+
+const MARKUP: Markup = Markup::Markdown;
+
+/// Secrets are masked.
+pub fn markdown(summary: &RunSummary) -> String {
+    let summary = masked(summary, Secrets::Masked);
+    let mut blocks = vec![MARKUP.heading(2, &summary.headline())];
+    for (heading, ci) in [("Product failures", false), ("CI's own failures", true)] {
+        let groups: Vec<_> = summary.groups.iter().filter(|group| group.ci == ci).collect();
+        if !groups.is_empty() {
+            let headings = ["Runs", "Failure", "Signature", "Trend", "First seen (UTC)", "Last seen (UTC)", "When"];
+            blocks.push(MARKUP.heading(3, heading));
+            blocks.push(markdown_table(&headings, groups.into_iter().map(|group| group_cells(&summary, group))));
+        }
+    }
+    if !summary.groups.is_empty() {
+        blocks.push(RunSummary::STRIP_LEGEND.into());
+    }
+    let headings = ["Run", "Started (UTC)", "Versions", "Outcome", "Upgrade", "Verdict"];
+    blocks.push(MARKUP.heading(3, "Runs"));
+    blocks.push(markdown_table(&headings, summary.rows.iter().rev().map(row_cells)));
+    document(blocks)
+}
+
+fn time(time: &Option<String>) -> String {
+    MARKUP.text(&time.as_deref().map(words::time).unwrap_or_default())
+}
+
+fn group_cells(summary: &RunSummary, group: &RunGroup) -> Vec<String> {
+    vec![
+        group.count.to_string(),
+        MARKUP.text(&group.title),
+        MARKUP.text(&group.signature),
+        group.trend.to_string(),
+        time(&group.first_seen),
+        time(&group.last_seen),
+        format!("`{}`", summary.strip(group)),
+    ]
+}
+
+fn row_cells(row: &RunRow) -> Vec<String> {
+    vec![
+        MARKUP.link(row.label(), &row.run),
+        time(&row.started),
+        MARKUP.text(&words::versions(row.from.as_deref(), row.to.as_deref()).unwrap_or_default()),
+        row.outcome.to_string(),
+        row.upgrade.to_string(),
+        MARKUP.text(&row.title),
+    ]
+}
