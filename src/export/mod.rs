@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use links::{SearchLink, search_links, spyglass_link};
 pub use mask::{Secrets, masked};
-pub use saved::{looks_saved, reopen};
+pub use saved::{MAX_SAVED_BYTES, SAVED_HEAD_BYTES, looks_saved, reopen};
 
 use crate::report::{Report, schema};
 use markup::Markup;

@@ -6,12 +6,13 @@ use crate::ingest::Decoder;
 use crate::prow::url::Url;
 use crate::report::{Report, SCHEMA_VERSION};
 
-const MAX_SAVED_BYTES: usize = 256 << 20;
-const HEAD_BYTES: usize = 1 << 10;
+pub const MAX_SAVED_BYTES: usize = 256 << 20;
+/// How much of a file `looks_saved` needs.
+pub const SAVED_HEAD_BYTES: usize = 1 << 10;
 
 /// Whether a file that starts with these bytes is a saved report: as written, or with its keys sorted.
 pub fn looks_saved(first_bytes: &[u8]) -> bool {
-    let head = decode(&first_bytes[..first_bytes.len().min(HEAD_BYTES)]);
+    let head = decode(&first_bytes[..first_bytes.len().min(SAVED_HEAD_BYTES)]);
     let head: String = head.chars().filter(|c| !c.is_whitespace() && !c.is_ascii_digit()).take(32).collect();
     [r#"{"schema":,"verdict":"#, r#"{"conditions":[{"bad":"#, r#"{"conditions":[],"findings":"#]
         .iter()
@@ -41,7 +42,7 @@ pub fn reopen(bytes: &[u8]) -> Result<Report, String> {
 /// A gzip that is cut short gives its start, and the JSON's parser then complains.
 fn decode(bytes: &[u8]) -> String {
     let (mut decoder, mut text) = (Decoder::default(), String::new());
-    for chunk in bytes.chunks(HEAD_BYTES) {
+    for chunk in bytes.chunks(SAVED_HEAD_BYTES) {
         if text.len() > MAX_SAVED_BYTES || decoder.push(chunk, &mut |part| text.push_str(part)).is_err() {
             break;
         }

@@ -102,7 +102,7 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}", self.message, self.advice)
+        formatter.write_str(format!("{} {}", self.message, self.advice).trim_end())
     }
 }
 

@@ -110,6 +110,12 @@ impl Link {
         }
     }
 
+    /// The history of the job, for a link that gives a run's path.
+    pub fn history(&self) -> Option<Self> {
+        let (Place::Run(run) | Place::Pointer(run)) = &self.place else { return None };
+        Self::parse(&run.job_history().on_deck(self.deck.as_deref(), "job-history/gs")).ok()
+    }
+
     /// When the run was created, where its build id tells.
     pub fn created(&self) -> Option<String> {
         super::location::created(self.job_and_id().1?).map(|time| time.to_string())

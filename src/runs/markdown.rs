@@ -10,13 +10,10 @@ const MARKUP: Markup = Markup::Markdown;
 pub fn markdown(summary: &RunSummary) -> String {
     let summary = masked(summary, Secrets::Masked);
     let mut blocks = vec![MARKUP.heading(2, &summary.headline())];
-    for (heading, ci) in [("Product failures", false), ("CI's own failures", true)] {
-        let groups: Vec<_> = summary.groups.iter().filter(|group| group.ci == ci).collect();
-        if !groups.is_empty() {
-            let headings = ["Runs", "Failure", "Signature", "Trend", "First seen (UTC)", "Last seen (UTC)", "When"];
-            blocks.push(MARKUP.heading(3, heading));
-            blocks.push(markdown_table(&headings, groups.into_iter().map(|group| group_cells(&summary, group))));
-        }
+    for (heading, groups) in summary.sections() {
+        let headings = ["Runs", "Failure", "Signature", "Trend", "First seen (UTC)", "Last seen (UTC)", "When"];
+        blocks.push(MARKUP.heading(3, heading));
+        blocks.push(markdown_table(&headings, groups.into_iter().map(|group| group_cells(&summary, group))));
     }
     if !summary.groups.is_empty() {
         blocks.push(RunSummary::STRIP_LEGEND.into());

@@ -122,6 +122,12 @@ impl RunSummary {
         format!("{}: {}", count(self.rows.len(), "run"), counts.collect::<Vec<_>>().join(", "))
     }
 
+    /// The groups under their headings, CI's own failures apart.
+    pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&RunGroup>)> {
+        let (ci, product): (Vec<_>, Vec<_>) = self.groups.iter().partition(|group| group.ci);
+        [("Product failures", product), ("CI's own failures", ci)].into_iter().filter(|(_, groups)| !groups.is_empty())
+    }
+
     /// One mark a run, oldest first, which [`Self::STRIP_LEGEND`] explains.
     pub fn strip(&self, group: &RunGroup) -> String {
         let mark = |row: &RunRow| match row.outcome {

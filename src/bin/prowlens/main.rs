@@ -1,0 +1,72 @@
+//! The `prowlens` command.
+
+mod args;
+mod disk;
+mod http;
+mod incident;
+mod output;
+mod progress;
+mod survey;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use prowlens::export::{self, Format, masked};
+use prowlens::prow::Link;
+use prowlens::report::Outcome;
+
+use args::{Analyze, Arguments, Command, Compare, ComparisonFormat, ReportFormat};
+use output::Error;
+
+fn main() -> ExitCode {
+    let command = async {
+        match Arguments::parse().command {
+            Command::Analyze(arguments) => analyze(&arguments).await,
+            Command::Runs(arguments) => survey::runs(&arguments).await,
+            Command::Compare(arguments) => compare(&arguments).await,
+        }
+    };
+    futures_executor::block_on(command).unwrap_or_else(|error| {
+        error.print();
+        ExitCode::from(2)
+    })
+}
+
+async fn analyze(arguments: &Analyze) -> Result<ExitCode, Error> {
+    let report = incident::analyze(&arguments.inputs).await?;
+    let options = export::Options { secrets: arguments.masking.secrets(), ..Default::default() };
+    let export = |format| output::data(&export::render(&report, format, &options));
+    match arguments.format {
+        ReportFormat::Text => output::styled(&text::report(&masked(&report, options.secrets), arguments.all)),
+        ReportFormat::Json => export(Format::Json),
+        ReportFormat::Markdown => export(Format::Markdown),
+        ReportFormat::Jira => export(Format::Jira),
+        ReportFormat::Csv => export(Format::Csv),
+    }?;
+    Ok(ExitCode::from(u8::from(arguments.check && report.verdict.outcome == Outcome::Failed)))
+}
+
+async fn compare(arguments: &Compare) -> Result<ExitCode, Error> {
+    let failed = incident::analyze(std::slice::from_ref(&arguments.failed)).await?;
+    let passing_input = match &arguments.passing {
+        Some(input) => input.clone(),
+        None => {
+            let history = failed.job.url.as_deref().and_then(|url| Link::parse(url).ok()?.history());
+            let history =
+                history.ok_or_else(|| Error::new("The failed run names no job.", "Name a passing run too."))?;
+            http::client()?.latest_passing_run(&history).await?.into()
+        }
+    };
+    let passing = incident::analyze(std::slice::from_ref(&passing_input)).await?;
+    let passing_name = passing_input.to_string_lossy();
+    if passing.verdict.outcome == Outcome::Failed {
+        output::note(&format!("{passing_name} failed too, so what it shares may not be routine."));
+    }
+    let (comparison, secrets) = (prowlens::runs::compare(&failed, &passing), arguments.masking.secrets());
+    match arguments.format {
+        ComparisonFormat::Text => output::styled(&text::comparison(&masked(&comparison, secrets), &passing_name)),
+        ComparisonFormat::Json => output::data(&export::json_line(&comparison, secrets)),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,81 @@
+//! Many runs, and one run against another.
+
+use prowlens::export::words;
+use prowlens::report::UpgradeState;
+use prowlens::runs::{Comparison, RunGroup, RunRow, RunSummary};
+
+use super::conditions::subject;
+use super::page::{Cell, Page, Row};
+use super::{BAD, BOLD, CODE, DIM, PLAIN, style_of};
+
+pub fn runs(summary: &RunSummary) -> String {
+    let mut page = Page::new(true);
+    page.paragraph((PLAIN, ""), BOLD, &summary.headline());
+    for (heading, groups) in summary.sections() {
+        page.heading(heading);
+        groups.into_iter().for_each(|each| group(&mut page, summary, each));
+    }
+    if !summary.groups.is_empty() {
+        page.gap();
+        page.paragraph((PLAIN, ""), DIM, RunSummary::STRIP_LEGEND);
+    }
+    page.heading("Runs");
+    page.table(&["RUN", "STARTED (UTC)", "OUTCOME", "UPGRADE", "VERSIONS"], summary.rows.iter().rev().map(row));
+    page.finish()
+}
+
+fn group(page: &mut Page, summary: &RunSummary, group: &RunGroup) {
+    const INDENT: &str = "         ";
+    page.paragraph((BAD, &format!("  {:>4} × ", group.count)), BOLD, &group.title);
+    page.paragraph((PLAIN, INDENT), CODE, &group.signature);
+    let seen = match (&group.first_seen, &group.last_seen) {
+        (Some(first), Some(last)) if first != last => format!(", {} to {} UTC", words::time(first), words::time(last)),
+        (Some(only), _) => format!(", {} UTC", words::time(only)),
+        (None, _) => String::new(),
+    };
+    page.paragraph((PLAIN, INDENT), PLAIN, &format!("{} {}{seen}", summary.strip(group), group.trend));
+}
+
+fn row(row: &RunRow) -> Row {
+    let outcome = row.error.as_ref().map_or(row.outcome.id(), |failure| failure.kind.id());
+    let cells = vec![
+        (PLAIN, row.label().into()),
+        (PLAIN, row.started.as_deref().map(words::time).unwrap_or_default()),
+        (style_of(row.outcome), outcome.into()),
+        (PLAIN, if row.upgrade == UpgradeState::Unknown { "" } else { row.upgrade.id() }.into()),
+        (PLAIN, words::versions(row.from.as_deref(), row.to.as_deref()).unwrap_or_default()),
+    ];
+    Row { cells, detail: (row.signature.is_some() || row.error.is_some()).then(|| row.title.clone()) }
+}
+
+pub fn comparison(comparison: &Comparison, passing: &str) -> String {
+    let mut page = Page::new(true);
+    page.paragraph((DIM, "Against "), PLAIN, passing);
+    for (heading, routine, style) in [("Only in the failed run", false, BAD), ("Routine: in both runs", true, PLAIN)] {
+        let conditions = comparison.conditions.iter().filter(|condition| condition.routine == routine);
+        let rows = conditions.map(|condition| {
+            vec![
+                (PLAIN, subject(condition.kind, &condition.name)),
+                (style, format!("{}={}", condition.r#type, condition.status)),
+                (PLAIN, condition.rows.len().to_string()),
+                (PLAIN, condition.reason.as_deref().unwrap_or_default().into()),
+            ]
+        });
+        table_or_none(&mut page, heading, &["NAME", "CONDITION", "TIMES", "REASON"], rows.collect());
+    }
+    let slower = comparison.slower.iter().map(|operator| {
+        let [failed, passing] = [operator.failed_ms, operator.passing_ms].map(words::duration);
+        vec![(PLAIN, operator.name.clone()), (BAD, failed), (PLAIN, passing)]
+    });
+    table_or_none(&mut page, "Much slower to update", &["OPERATOR", "FAILED RUN", "PASSING RUN"], slower.collect());
+    page.finish()
+}
+
+fn table_or_none(page: &mut Page, heading: &str, headings: &[&str], rows: Vec<Vec<Cell>>) {
+    page.heading(heading);
+    if rows.is_empty() {
+        page.line((PLAIN, "  "), DIM, "None.");
+    } else {
+        page.table(headings, rows.into_iter().map(|cells| Row { cells, detail: None }));
+    }
+}
