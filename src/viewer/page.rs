@@ -1,0 +1,128 @@
+//! One page as it is shown: escapes undone, colours set apart, lines cut into rows.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use regex::bytes::Regex;
+
+use super::ansi::{self, Style};
+use super::index::PageEntry;
+use super::{Row, TextSpan};
+
+pub(super) const ROW_BYTES: usize = 1000;
+
+pub(super) struct Page {
+    text: String,
+    rows: Vec<RowEntry>,
+    /// Each style holds from its offset in the text until the next.
+    styles: Vec<(usize, Style)>,
+}
+
+struct RowEntry {
+    range: Range<usize>,
+    line: u32,
+    continued: bool,
+}
+
+impl Page {
+    pub fn new(stored: &str, entry: &PageEntry) -> Self {
+        let mut page = Self { text: String::with_capacity(stored.len()), rows: Vec::new(), styles: Vec::new() };
+        let (own, overlap) = stored.split_at(entry.own_bytes);
+        for (index, raw) in own.split_inclusive('\n').enumerate() {
+            let start = page.text.len();
+            page.append(raw.trim_end_matches(['\n', '\r']), entry.xml);
+            page.add_rows(start, entry.line.saturating_add(index as u32), index == 0 && entry.continued);
+            if raw.ends_with('\n') {
+                page.text.push('\n');
+            }
+        }
+        page.append(overlap, entry.xml);
+        page
+    }
+
+    fn append(&mut self, raw: &str, xml: bool) {
+        let unescaped = xml.then(|| quick_xml::escape::unescape(raw).ok()).flatten().unwrap_or(Cow::Borrowed(raw));
+        ansi::append(&unescaped, &mut self.text, &mut self.styles);
+    }
+
+    fn add_rows(&mut self, mut start: usize, line: u32, mut continued: bool) {
+        loop {
+            let limit = boundary_before(&self.text, start + ROW_BYTES);
+            let searched = &self.text.as_bytes()[start..self.text.len().min(limit + 1)];
+            let line_break = memchr::memchr(b'\n', searched).map(|at| start + at);
+            self.rows.push(RowEntry { range: start..line_break.unwrap_or(limit), line, continued });
+            (start, continued) = (line_break.map_or(limit, |at| at + 1), true);
+            if start == self.text.len() {
+                return;
+            }
+        }
+    }
+
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn rows_of_line(&self, line: u32) -> Range<usize> {
+        self.rows.partition_point(|row| row.line < line)..self.rows.partition_point(|row| row.line <= line)
+    }
+
+    /// The rows, from the given one on, in which a match starts.
+    pub fn matching_rows(&self, pattern: &Regex, first: usize) -> impl Iterator<Item = usize> {
+        let mut from = self.rows.get(first).map(|row| row.range.start);
+        std::iter::from_fn(move || {
+            let found = pattern.find_at(self.text.as_bytes(), from?)?;
+            let row = self.rows.partition_point(|row| row.range.start <= found.start()) - 1;
+            from = self.rows.get(row + 1).map(|next| next.range.start.max(found.end()));
+            // A match may start at the end of a row only if the line ends there too. The rest is the next page's.
+            let end = self.rows[row].range.end;
+            (found.start() < end + usize::from(self.text.as_bytes().get(end) == Some(&b'\n'))).then_some(row)
+        })
+    }
+
+    pub fn rows(&self, wanted: Range<usize>, pattern: Option<&Regex>) -> Vec<Row> {
+        let rows = self.rows.get(wanted.start..wanted.end.min(self.rows.len())).unwrap_or_default();
+        let (Some(last), Some(pattern)) = (rows.last(), pattern) else {
+            return rows.iter().map(|row| self.row(row, &[])).collect();
+        };
+        // From a row earlier, for a match that wraps into the first.
+        let matches = self.matches(pattern, self.rows[wanted.start.saturating_sub(1)].range.start..last.range.end);
+        rows.iter().map(|row| self.row(row, &matches)).collect()
+    }
+
+    /// The matches that start within the range, widened to whole characters.
+    fn matches(&self, pattern: &Regex, Range { mut start, end }: Range<usize>) -> Vec<Range<usize>> {
+        let mut matches = Vec::new();
+        while start < end {
+            let Some(found) = pattern.find_at(self.text.as_bytes(), start) else { break };
+            let after = (found.end()..).find(|&at| self.text.is_char_boundary(at)).unwrap_or(self.text.len());
+            if !found.is_empty() {
+                matches.push(boundary_before(&self.text, found.start())..after);
+            }
+            start = after.max(found.start() + 1);
+        }
+        matches
+    }
+
+    fn row(&self, row: &RowEntry, matches: &[Range<usize>]) -> Row {
+        let mut spans = Vec::new();
+        let mut start = row.range.start;
+        while start < row.range.end {
+            let (styles_begun, styles_ahead) =
+                self.styles.split_at(self.styles.partition_point(|(at, _)| *at <= start));
+            let Style { color, bold } = styles_begun.last().map(|(_, style)| *style).unwrap_or_default();
+            let next_match = matches.get(matches.partition_point(|found| found.end <= start));
+            let matched = next_match.is_some_and(|found| found.start <= start);
+            let match_edge = next_match.map(|found| if matched { found.end } else { found.start });
+            let style_edge = styles_ahead.first().map(|(at, _)| *at);
+            let end = match_edge.into_iter().chain(style_edge).fold(row.range.end, usize::min);
+            spans.push(TextSpan { text: self.text[start..end].into(), color, bold, matched });
+            start = end;
+        }
+        Row { line: row.line, continued: row.continued, spans }
+    }
+}
+
+/// The last character boundary at or before the offset.
+pub(super) fn boundary_before(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}

@@ -1,0 +1,199 @@
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
+use futures_executor::block_on;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::index::PAGE_BYTES;
+use super::page::ROW_BYTES;
+use super::*;
+
+impl PageStore for Vec<String> {
+    fn push(&mut self, text: &str) {
+        Vec::push(self, text.into());
+    }
+
+    async fn get(&self, page: usize) -> Result<String, ViewError> {
+        Ok(self[page].clone())
+    }
+}
+
+type TestViewer = Viewer<Vec<String>>;
+
+fn view_up_to(bytes: &[u8], analysed_bytes: u64) -> TestViewer {
+    let mut indexer = Indexer::new(Vec::new(), analysed_bytes);
+    bytes.chunks(4099).all(|chunk| indexer.push(chunk));
+    indexer.finish()
+}
+
+fn view(bytes: impl AsRef<[u8]>) -> TestViewer {
+    view_up_to(bytes.as_ref(), 1 << 30)
+}
+
+fn gzip(text: &str) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(text.as_bytes()).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn text_of(row: &Row) -> String {
+    row.spans.iter().map(|span| span.text.as_str()).collect()
+}
+
+/// Each row as `LINE:text`, or `LINE+text` where it continues a line.
+fn shown(viewer: &TestViewer, from: u32, count: u32) -> Vec<String> {
+    let rows = block_on(viewer.read(from, count, None)).unwrap();
+    rows.iter().map(|row| format!("{}{}{}", row.line, if row.continued { '+' } else { ':' }, text_of(row))).collect()
+}
+
+fn text(pattern: &str) -> Query {
+    Query { pattern: pattern.into(), regex: false, case_sensitive: false }
+}
+
+fn regex(pattern: &str) -> Query {
+    Query { pattern: pattern.into(), regex: true, case_sensitive: true }
+}
+
+fn find(viewer: &TestViewer, query: &Query, from: u32, direction: Direction) -> Option<(u32, u32, u32)> {
+    block_on(viewer.search(query, from, direction)).unwrap().map(|found| (found.row, found.index, found.total))
+}
+
+fn numbered_lines(count: u32) -> String {
+    (1..=count).map(|number| format!("this is line {number}\n")).collect()
+}
+
+#[test]
+fn every_way_of_saving_a_text_shows_the_same_rows() {
+    let plain = "one\n\nthrée\n";
+    let utf16: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let saved = [plain.into(), plain.trim_end().into(), plain.replace('\n', "\r\n").into(), utf16, gzip(plain)];
+    for bytes in saved {
+        let viewer = view(bytes);
+        assert_eq!(shown(&viewer, 0, 9), ["1:one", "2:", "3:thrée"]);
+        assert_eq!(viewer.size(), &TextSize { rows: 3, lines: 3, problem: None });
+    }
+}
+
+#[test]
+fn an_empty_source_has_no_rows() {
+    let viewer = view("");
+    assert_eq!(viewer.size(), &TextSize::default());
+    assert!(shown(&viewer, 0, 9).is_empty());
+    assert_eq!(block_on(viewer.locate(7, "")), Ok(0));
+    assert_eq!(find(&viewer, &text("a"), 0, Direction::Backward), None);
+}
+
+#[test]
+fn rows_and_lines_are_reached_across_pages() {
+    let viewer = view(numbered_lines(70_000));
+    let cut = viewer.pages[1].row;
+    assert_eq!(shown(&viewer, cut - 1, 2), [cut, cut + 1].map(|line| format!("{line}:this is line {line}")));
+    assert_eq!(shown(&viewer, 69_999, 50), ["70000:this is line 70000"]);
+    assert!(shown(&viewer, 70_001, 50).is_empty());
+    for (line, row) in [(0, 0), (1, 0), (cut, cut - 1), (cut + 1, cut), (70_000, 69_999), (u32::MAX, 69_999)] {
+        assert_eq!(block_on(viewer.locate(line, "")), Ok(row), "line {line}");
+    }
+}
+
+#[test]
+fn a_log_inside_junit_is_unfolded_and_a_quote_is_found_in_it() {
+    let filler = "a &lt;dull&gt; line&#xA;".repeat(50_000);
+    let viewer =
+        view(format!("<?xml?>\n<failure>{filler}\u{fffd}[31mpool &#34;worker&#34;  is stuck&#xA;</failure>\n"));
+    let row = block_on(viewer.locate(2, "pool \"worker\" is stuck")).unwrap();
+    assert_eq!(shown(&viewer, row - 1, 9), ["2+a <dull> line", "2+pool \"worker\"  is stuck", "2+</failure>"]);
+    assert_eq!(row, 50_001);
+    assert_eq!(block_on(viewer.locate(2, "words that are not there")), Ok(1));
+}
+
+#[test]
+fn entities_outside_xml_are_left_alone() {
+    assert_eq!(shown(&view("a&#xA;b &amp; c"), 0, 9), ["1:a&#xA;b &amp; c"]);
+}
+
+#[test]
+fn colours_and_matches_become_spans() {
+    let viewer = view("\x1b[1;31mFAIL\x1b[0m \x1b[48;5;1;38;5;214metcd\x1b[K down\nplain");
+    let rows = block_on(viewer.read(0, 2, Some(&text("l et")))).unwrap();
+    let spans = rows.iter().flat_map(|row| &row.spans).map(|span| (&*span.text, span.color, span.bold, span.matched));
+    let expected = [
+        ("FAI", Some(1), true, false),
+        ("L", Some(1), true, true),
+        (" ", None, false, true),
+        ("et", Some(3), false, true),
+        ("cd down", Some(3), false, false),
+        ("plain", None, false, false),
+    ];
+    assert_eq!(spans.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn search_steps_both_ways_and_wraps() {
+    let viewer = view(numbered_lines(70_000));
+    let query = regex(r"line [27]0{4}$");
+    assert_eq!(find(&viewer, &query, 19_999, Direction::Forward), Some((19_999, 0, 2)));
+    assert_eq!(find(&viewer, &query, 20_000, Direction::Forward), Some((69_999, 1, 2)));
+    assert_eq!(find(&viewer, &query, 70_000, Direction::Forward), Some((19_999, 0, 2)));
+    assert_eq!(find(&viewer, &query, 69_998, Direction::Backward), Some((19_999, 0, 2)));
+    assert_eq!(find(&viewer, &query, 0, Direction::Backward), Some((69_999, 1, 2)));
+    assert_eq!(find(&viewer, &text("LINE 70000"), 0, Direction::Forward), Some((69_999, 0, 1)));
+    assert_eq!(find(&viewer, &text("line .*"), 0, Direction::Forward), None);
+    assert_eq!(find(&viewer, &regex("^$"), 0, Direction::Forward), None);
+}
+
+#[test]
+fn a_match_over_the_cut_between_pages_counts_once() {
+    for before in [PAGE_BYTES - 6, PAGE_BYTES - 3, PAGE_BYTES] {
+        let viewer = view(format!("{}néedle{}", "x".repeat(before), "x".repeat(5000)));
+        let found = find(&viewer, &text("néedle"), 0, Direction::Forward).unwrap();
+        assert!(shown(&viewer, found.0, 1)[0].contains('n'));
+        assert_eq!(found.2, 1);
+    }
+}
+
+#[test]
+fn a_bad_pattern_is_explained() {
+    let problem = |pattern| block_on(view("text").search(&regex(pattern), 0, Direction::Forward)).unwrap_err();
+    assert_eq!(problem("(a"), ViewError::BadPattern("unclosed group".into()));
+    assert!(matches!(problem("(a{999}){999}"), ViewError::BadPattern(why) if why.contains("size limit")));
+}
+
+#[test]
+fn text_that_stops_short_says_why() {
+    let packed = gzip(&numbered_lines(90_000));
+    let cut_short = view(&packed[..packed.len() / 2]);
+    assert!(cut_short.size().lines > 40_000);
+    assert!(cut_short.size().problem.as_ref().unwrap().contains("cut short"));
+
+    let past_the_limit = view_up_to(&packed, 1000);
+    assert!(past_the_limit.size().lines < 40_000);
+    assert!(past_the_limit.size().problem.as_ref().unwrap().contains("not analysed"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn rows_put_together_are_the_lines(
+        pieces in prop::collection::vec(("[aé€😀&]{1,3}\n{0,2}", prop_oneof![1..400usize, 60_000..90_000usize]), 0..6),
+        pattern in prop::sample::select(vec!["", ".", "é+", "a*", r"\xa9", "$"]),
+    ) {
+        let source: String = pieces.iter().map(|(piece, count)| piece.repeat(*count)).collect();
+        let viewer = view(&source);
+        let rows = block_on(viewer.read(0, u32::MAX, None)).unwrap();
+        let mut lines = Vec::<String>::new();
+        for row in &rows {
+            prop_assert!(text_of(row).len() <= ROW_BYTES);
+            lines.extend((!row.continued).then(String::new));
+            prop_assert_eq!(row.line as usize, lines.len());
+            *lines.last_mut().unwrap() += &text_of(row);
+        }
+        prop_assert!(lines.iter().eq(source.lines()));
+        prop_assert_eq!((viewer.size().rows as usize, viewer.size().lines as usize), (rows.len(), lines.len()));
+
+        let middle = rows.len() / 2;
+        let marked = block_on(viewer.read(middle as u32, 20, Some(&regex(pattern)))).unwrap();
+        prop_assert!(marked.iter().map(text_of).eq(rows[middle..].iter().take(20).map(text_of)));
+    }
+}
