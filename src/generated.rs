@@ -6,7 +6,9 @@ use std::path::Path;
 use schemars::generate::SchemaSettings;
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::prow::{Artifact, ArtifactProgress, Failure, FoundLink, RunInfo};
 use crate::report::Report;
+use crate::viewer::{Direction, Match, Query, Row, TextSize};
 
 /// The TypeScript declarations of some types and of all that they mention, by name.
 #[derive(Default)]
@@ -36,6 +38,16 @@ fn assert_current(path: &str, expected: &str) {
 fn typescript_types_are_current() {
     let mut declarations = Declarations::default();
     declarations.visit::<Report>();
+    declarations.visit::<Failure>();
+    declarations.visit::<FoundLink>();
+    declarations.visit::<RunInfo>();
+    declarations.visit::<Artifact>();
+    declarations.visit::<ArtifactProgress>();
+    declarations.visit::<TextSize>();
+    declarations.visit::<Row>();
+    declarations.visit::<Query>();
+    declarations.visit::<Direction>();
+    declarations.visit::<Match>();
     let body = declarations.0.into_values().collect::<Vec<_>>().join("\n");
     assert_current("www/src/generated/types.ts", &format!("// Written by `cargo test --lib generated`.\n\n{body}"));
 }

@@ -18,10 +18,10 @@ export async function subjectOfLinks(src: string): Promise<Subject> {
   const addresses = src.trim().split(/\s+/);
   const urls = addresses.map((address) => URL.parse(address, document.baseURI));
   if (!urls.every((url) => url !== null))
-    throw new ProwlensError("bad-input", "That is not a link.", "Give the whole address of a Prow run or a log.");
+    throw new ProwlensError("bad-link", "That is not a link.", "Give the whole address of a Prow run or a log.");
   const { links } = await findLinks(urls.join("\n"));
-  const isHistory = links.some(({ kind }) => kind === "history");
-  return isHistory || links.filter(({ kind }) => kind === "run").length > 1
+  const isHistory = links.some(({ target }) => target === "history");
+  return isHistory || links.filter(({ target }) => target === "run").length > 1
     ? { runs: urls, isHistory }
     : { incident: urls };
 }

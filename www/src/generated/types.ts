@@ -1,5 +1,31 @@
 // Written by `cargo test --lib generated`.
 
+export type Artifact = { 
+/**
+ * Within the run.
+ */
+path: string, 
+/**
+ * As stored.
+ */
+size: number | null, 
+/**
+ * It is stored gzipped and arrives larger than its size.
+ */
+compressed: boolean, };
+
+export type ArtifactProgress = { path: string, state: ArtifactState, 
+/**
+ * Received in this attempt.
+ */
+bytes: number, total: number | null, 
+/**
+ * Why it failed.
+ */
+problem: string | null, };
+
+export type ArtifactState = "queued" | "loading" | "retrying" | "done" | "failed" | "absent";
+
 export type Cause = "node-not-ready" | "drain-blocked" | "pool-degraded" | "pool-timeout" | "image-pull" | "operator-degraded" | "operator-unavailable" | "operator-stuck" | "manifest-rejected" | "release-rejected" | "operator-flapped" | "disruption" | "test-failed" | "install-failed" | "ci-infrastructure" | "job-timeout" | "step-failed" | "playbook-failed" | "node-filter-ignored";
 
 export type ChainLink = { kind: LinkKind, name: string, 
@@ -39,11 +65,25 @@ export type Culprit = { kind: CulpritKind, name: string, };
 
 export type CulpritKind = "operator" | "node" | "pool" | "resource" | "step" | "task" | "test";
 
+export type Direction = "forward" | "backward";
+
 export type Evidence = { source: string, 
 /**
  * Where the quote starts, from 1. Only a line feed ends a line.
  */
 line: number, quote: string, };
+
+export type Failure = { kind: FailureKind, 
+/**
+ * What happened.
+ */
+message: string, 
+/**
+ * What to do about it.
+ */
+advice: string, };
+
+export type FailureKind = "needs-login" | "not-found" | "unreachable" | "unavailable" | "bad-link";
 
 export type Finding = { cause: Cause, culprit: Culprit | null, confidence: Confidence, title: string, summary: string, evidence: Array<Evidence>, 
 /**
@@ -67,6 +107,8 @@ signature: string,
  */
 searchTerms: Array<string>, };
 
+export type FoundLink = { url: string, target: LinkTarget, label: string, };
+
 export type Job = { name: string | null, 
 /**
  * A string, because build ids exceed 2^53.
@@ -78,6 +120,14 @@ buildId: string | null, url: string | null, started: string | null, durationMs: 
 failedStep: string | null, };
 
 export type LinkKind = "operator" | "node" | "pool" | "resource" | "update" | "step" | "task" | "test";
+
+export type LinkTarget = "run" | "history" | "file";
+
+export type Match = { row: number, 
+/**
+ * Its place among the matching rows, from 0.
+ */
+index: number, total: number, };
 
 export type NextStep = { text: string, 
 /**
@@ -131,6 +181,12 @@ phases: Array<Phase>,
  */
 operators: Array<OperatorState>, pools: Array<PoolState>, nodes: Array<NodeState>, };
 
+export type Query = { pattern: string, regex: boolean, 
+/**
+ * Only ASCII letters have cases here.
+ */
+caseSensitive: boolean, };
+
 /**
  * Everything that the sources of one incident show.
  */
@@ -153,6 +209,33 @@ conditions: Array<Condition>, timeline: Timeline,
 sources: Array<SourceSummary>, };
 
 export type Role = "cause" | "victim" | "expected" | "excepted" | "recovered" | "open";
+
+/**
+ * A line takes several rows when it is long or, in XML, holds escaped line breaks.
+ */
+export type Row = { line: number, 
+/**
+ * It goes on from the row before, in the same line.
+ */
+continued: boolean, spans: Array<TextSpan>, };
+
+export type RunInfo = { 
+/**
+ * The run's page on Deck.
+ */
+url: string, job: string, buildId: string, 
+/**
+ * The page of the job's other runs.
+ */
+historyUrl: string, running: boolean, 
+/**
+ * It has no cluster of its own, and sums up other runs.
+ */
+aggregated: boolean, 
+/**
+ * The artifact that the link named.
+ */
+file: string | null, };
 
 export type SourceStatus = "read" | "partial" | "empty" | "binary" | "unreadable";
 
@@ -196,6 +279,18 @@ export type Test = { name: string, result: TestResult,
 message: string | null, source: string, line: number, };
 
 export type TestResult = "failed" | "flaked" | "informing";
+
+export type TextSize = { rows: number, lines: number, 
+/**
+ * Why the text stops short, if it does.
+ */
+problem: string | null, };
+
+export type TextSpan = { text: string, 
+/**
+ * One of the 16 ANSI colours.
+ */
+color: number | null, bold: boolean, matched: boolean, };
 
 /**
  * The axis that every `offsetMs` is on. Operators' lanes are drawn from the conditions.

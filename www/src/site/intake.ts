@@ -174,7 +174,7 @@ export class Intake {
       this.router.openLinks(urls);
       this.note(nothing);
     };
-    const runs = links.filter(({ kind }) => kind === "run").map(({ url }) => url);
+    const runs = links.filter(({ target }) => target === "run").map(({ url }) => url);
     return html`<div class="offers" role="group" aria-label="Links in the text">
       <span class="muted">The text holds ${count(links.length, "link")}, not fetched. Open:</span>
       ${links.slice(0, MOST_OFFERS).map(({ url, label }) => action(label, open([url])))}

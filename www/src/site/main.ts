@@ -1,7 +1,9 @@
+import { bookmarkletUrl, receiveFromBookmarklet } from "../bookmarklet/index.ts";
 import "../element/index.ts";
 import type { ProwLens } from "../element/index.ts";
 import { warmUp } from "../engine/index.ts";
-import { parseAddress } from "./address.ts";
+import { keepOffline } from "../offline/index.ts";
+import { addressOf, parseAddress } from "./address.ts";
 import { byId } from "./dom.ts";
 import { Intake } from "./intake.ts";
 import { Router } from "./router.ts";
@@ -22,6 +24,7 @@ function startEmbedded(lens: ProwLens): void {
 
 function offerBookmarklet(): void {
   const link = byId<HTMLAnchorElement>("bookmarklet");
+  link.href = bookmarkletUrl(addressOf([]));
   link.addEventListener("click", (event) => {
     event.preventDefault();
     byId("bookmarklet-help").textContent =
@@ -39,7 +42,10 @@ function startSite(lens: ProwLens): void {
   const router = new Router(lens, (links) => intake.reflect(links));
   const intake = new Intake(router);
   router.followAddress();
+  const handover = receiveFromBookmarklet();
+  if (handover) intake.receive(handover);
   if (!location.hash) byId("text").focus();
+  keepOffline();
 }
 
 const lens = document.querySelector("prow-lens") as ProwLens;

@@ -1,0 +1,61 @@
+SHELL := bash
+.DELETE_ON_ERROR:
+.NOTPARALLEL:
+.PHONY: serve build test bench site package cli wasm lint toolchain
+
+export PROWLENS_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/prowlens
+export PATH := $(PROWLENS_CACHE)/toolchain/bin:$(PATH)
+PATH := $(PATH):$(PROWLENS_CACHE)/emulator/bin:$(PROWLENS_CACHE)/actionlint/bin:$(PROWLENS_CACHE)/ripgrep/bin
+
+PORT ?= 8080
+# QUICK=1 builds a larger and slower WASM module in a fraction of the time.
+PROFILE := $(if $(QUICK),wasm-quick,wasm)
+WASM_TARGET := --lib --no-default-features --target wasm32-unknown-unknown
+COMPILED := target/wasm32-unknown-unknown/$(PROFILE)/prowlens.wasm
+BOUND := target/bound/$(PROFILE)
+NODE_MODULES := node_modules/.package-lock.json
+
+serve: site
+	npx vite preview --port $(PORT)
+
+build: site package cli
+
+test: lint build
+	scripts/setup.sh browser
+	scripts/setup.sh emulator
+	cargo test
+	npx playwright test
+
+lint: wasm
+	scripts/setup.sh workflow_linter
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets -- --deny warnings
+	cargo clippy $(WASM_TARGET) -- --deny warnings
+	npx biome ci --error-on-warnings
+	npx tsc
+	if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed: workflows unchecked"; fi
+
+site: wasm
+	npx vite build
+
+package: wasm
+	node scripts/package.js
+
+cli: toolchain
+	cargo build --release
+
+wasm: $(BOUND)/core_bg.wasm
+	cp $(BOUND)/core* www/src/generated/
+
+$(BOUND)/core_bg.wasm: $(COMPILED) | $(NODE_MODULES)
+	cargo run --quiet --package prowlens-bindgen --example bindgen -- $< $(@D)
+	$(if $(QUICK),,npx wasm-opt -O3 --strip-debug --strip-producers $@ -o $@)
+
+$(COMPILED): toolchain
+	cargo build $(WASM_TARGET) --profile $(PROFILE)
+
+$(NODE_MODULES): package-lock.json | toolchain
+	npm ci --no-audit --no-fund
+
+toolchain:
+	@scripts/setup.sh toolchain

@@ -1,0 +1,188 @@
+//! The files and links of one analysis, and the sources read from them so far.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use js_sys::Function;
+use serde::Serialize;
+use web_sys::Blob;
+
+use super::transport::{BrowserTransport, Origin};
+use crate::prow::{Artifact, ArtifactProgress, Client, Depth, Event, Failure, Link, Run, RunInfo};
+use crate::report::Report;
+use crate::{Source, analyze};
+
+/// A way to a run's files through the page on which the bookmarklet was clicked.
+pub struct Relay {
+    pub known_paths: Vec<String>,
+    pub ask: Function,
+}
+
+/// What has happened since it was last taken. Paths are the names of the sources.
+#[derive(Default, Serialize)]
+pub struct Changes {
+    run: Option<RunInfo>,
+    listed: Vec<Artifact>,
+    progress: BTreeMap<String, ArtifactProgress>,
+}
+
+/// One link or folder.
+struct Part {
+    client: Client<BrowserTransport>,
+    run: Run,
+}
+
+pub struct Incident {
+    storage: Option<String>,
+    depth: Depth,
+    parts: RefCell<Vec<Rc<Part>>>,
+    sources: RefCell<BTreeMap<String, Rc<Source>>>,
+    changes: RefCell<Changes>,
+    has_unreported_source: Cell<bool>,
+}
+
+impl Incident {
+    pub fn new(storage: Option<String>, depth: Depth) -> Self {
+        let (parts, sources, changes, has_unreported_source) = Default::default();
+        Self { storage, depth, parts, sources, changes, has_unreported_source }
+    }
+
+    /// An input that fails becomes a source that says so, unless they all do.
+    pub async fn gather(
+        &self,
+        files: Vec<(String, Blob)>,
+        links: &[String],
+        relay: Option<Relay>,
+    ) -> Result<(), Failure> {
+        let folders = by_folder(files);
+        let inputs = folders.len() + links.len();
+        let mut failures = Vec::new();
+        for files in folders {
+            let run =
+                Run::of_folder(files.iter().map(|(path, blob)| Artifact::new(path, blob.size() as u64)).collect());
+            let client = Client::new(BrowserTransport::new(Origin::Files(files), false), None)?;
+            failures.extend(self.read(Part { client, run }).await.err());
+        }
+        for (number, text) in (1..).zip(links) {
+            let link = Link::parse(text);
+            let label = link.as_ref().map_or(format!("link {number}"), Link::label);
+            let read = async {
+                let mut part = self.open(&link?, relay.as_ref()).await?;
+                if inputs > 1 {
+                    let folder = part.run.info.as_ref().map_or(format!("link {number}"), |info| info.build_id.clone());
+                    part.run.name_prefix = folder + "/";
+                }
+                self.read(part).await
+            };
+            if let Err(failure) = read.await {
+                self.add(Rc::new(Source::unreadable(&label, &failure.message)));
+                failures.push(failure);
+            }
+        }
+        if failures.len() < inputs { Ok(()) } else { failures.into_iter().next().map_or(Ok(()), Err) }
+    }
+
+    /// Public storage comes first, because it lists every file and wraps none in markup.
+    async fn open(&self, link: &Link, relay: Option<&Relay>) -> Result<Part, Failure> {
+        let client_of =
+            |origin| Client::new(BrowserTransport::new(origin, self.depth == Depth::Full), self.storage.as_deref());
+        let client = client_of(Origin::Network)?;
+        let opened = client.open(link).await;
+        let Some(relay) = relay else { return Ok(Part { run: opened?, client }) };
+        if opened.as_ref().is_ok_and(|run| run.info.is_some()) {
+            return Ok(Part { run: opened?, client });
+        }
+        let client = client_of(Origin::Page(relay.ask.clone()))?;
+        let run = match (client.open_unlisted(link, &relay.known_paths).await, &relay.known_paths[..]) {
+            (Ok(run), _) => run,
+            (Err(_), [only]) => Run::of_folder(vec![Artifact { path: only.clone(), size: None, compressed: false }]),
+            (Err(failure), _) => return Err(opened.err().unwrap_or(failure)),
+        };
+        Ok(Part { client, run })
+    }
+
+    async fn read(&self, part: Part) -> Result<(), Failure> {
+        let part = Rc::new(part);
+        self.parts.borrow_mut().push(part.clone());
+        let named = |artifact: &Artifact| Artifact { path: part.name_of(&artifact.path), ..*artifact };
+        self.changes.borrow_mut().listed.extend(part.run.artifacts.iter().map(named));
+        part.client.gather(&part.run, self.depth, &|event| self.observe(&part, event)).await.map(drop)
+    }
+
+    /// Reads one more of the listed artifacts.
+    pub async fn load(&self, name: &str) {
+        let holds = |part: &&Rc<Part>| {
+            let path = name.strip_prefix(&part.run.name_prefix);
+            part.run.artifacts.iter().any(|artifact| Some(artifact.path.as_str()) == path)
+        };
+        // A guessed artifact is in no listing, and is then of the only part there is.
+        let parts = self.parts.borrow().clone();
+        if let Some(part) = parts.iter().find(holds).or(parts.first()) {
+            let path = name.strip_prefix(&part.run.name_prefix).unwrap_or(name);
+            self.add(part.client.read(&part.run, path, &|event| self.observe(part, event)).await);
+        }
+    }
+
+    fn observe(&self, part: &Part, event: Event) {
+        match event {
+            Event::Read(source) => self.add(source.clone()),
+            Event::Progress(progress) => {
+                let progress = ArtifactProgress { path: part.name_of(&progress.path), ..progress.clone() };
+                self.changes.borrow_mut().progress.insert(progress.path.clone(), progress);
+            }
+        }
+    }
+
+    fn add(&self, source: Rc<Source>) {
+        self.sources.borrow_mut().insert(source.summary().name.clone(), source);
+        self.has_unreported_source.set(true);
+    }
+
+    pub fn take_changes(&self) -> Changes {
+        Changes { run: self.only_run().and_then(|part| part.run.info.clone()), ..self.changes.take() }
+    }
+
+    /// The report, if a source has come since the last one. A provisional one waits until there is a verdict.
+    pub fn new_report(&self, provisional: bool) -> Option<Report> {
+        if !self.has_unreported_source.take() && provisional {
+            return None;
+        }
+        let sources = self.sources.borrow();
+        let sources = sources.values().map(Rc::as_ref);
+        let (part, no_run) = (self.only_run(), Run::of_folder(Vec::new()));
+        match part.as_ref().map(|part| &part.run) {
+            run if provisional => run.unwrap_or(&no_run).provisional_report(sources),
+            Some(run) => Some(run.report(sources)),
+            None => Some(analyze(sources)),
+        }
+    }
+
+    /// The bytes of a source, as they came.
+    pub fn blob(&self, name: &str) -> Option<Blob> {
+        let in_part = |part: &Rc<Part>| part.client.transport().blob(name.strip_prefix(&part.run.name_prefix)?);
+        self.parts.borrow().iter().find_map(in_part)
+    }
+
+    fn only_run(&self) -> Option<Rc<Part>> {
+        let parts = self.parts.borrow();
+        let mut runs = parts.iter().filter(|part| part.run.info.is_some());
+        runs.next().filter(|_| runs.next().is_none()).cloned()
+    }
+}
+
+impl Part {
+    fn name_of(&self, path: &str) -> String {
+        format!("{}{path}", self.run.name_prefix)
+    }
+}
+
+/// Each folder is judged apart, so that a downloaded run is chosen from while the files beside it are all read.
+fn by_folder(files: Vec<(String, Blob)>) -> Vec<HashMap<String, Blob>> {
+    let mut folders = BTreeMap::<String, HashMap<_, _>>::new();
+    for (path, blob) in files {
+        let folder = path.split_once('/').map_or("", |(folder, _)| folder);
+        folders.entry(folder.into()).or_default().insert(path, blob);
+    }
+    folders.into_values().collect()
+}

@@ -1,0 +1,107 @@
+//! The log viewer's side of a source.
+
+use std::cell::OnceCell;
+
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::Blob;
+
+use super::cancel::Canceller;
+use super::stream::read_blob;
+use super::{from_js, reason, to_js};
+use crate::prow::{Failure, FailureKind};
+use crate::viewer::{Indexer, PageStore, Query, ViewError, Viewer};
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct TextView {
+    viewer: OnceCell<Viewer<BlobPages>>,
+    canceller: Canceller,
+}
+
+#[wasm_bindgen]
+impl TextView {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.TextSize")]
+    pub async fn index(&self, blob: Blob, analysed_bytes: f64) -> Result<JsValue, JsValue> {
+        let index = async {
+            let mut indexer = Indexer::new(BlobPages::default(), analysed_bytes as u64);
+            read_blob(&blob, &mut |bytes| indexer.push(bytes)).await.map_err(|error| lost(&reason(&error)))?;
+            self.viewer.get_or_init(|| indexer.finish());
+            Ok(())
+        };
+        self.canceller.run(index).await?;
+        Ok(to_js(self.viewer()?.size()))
+    }
+
+    pub fn cancel(&self) {
+        self.canceller.cancel();
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Row[]")]
+    pub async fn read(
+        &self,
+        from: u32,
+        count: u32,
+        #[wasm_bindgen(unchecked_param_type = "T.Query | undefined")] query: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.viewer()?.read(from, count, from_js::<Option<Query>>(&query)?.as_ref()).await?))
+    }
+
+    pub async fn locate(&self, line: u32, quote: String) -> Result<u32, JsValue> {
+        Ok(self.viewer()?.locate(line, &quote).await?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "T.Match | null")]
+    pub async fn search(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Query")] query: JsValue,
+        from: u32,
+        #[wasm_bindgen(unchecked_param_type = "T.Direction")] direction: JsValue,
+    ) -> Result<JsValue, JsValue> {
+        Ok(to_js(&self.viewer()?.search(&from_js(&query)?, from, from_js(&direction)?).await?))
+    }
+
+    fn viewer(&self) -> Result<&Viewer<BlobPages>, Failure> {
+        self.viewer.get().ok_or_else(|| lost("it was closed"))
+    }
+}
+
+#[derive(Default)]
+struct BlobPages(Vec<Blob>);
+
+impl PageStore for BlobPages {
+    fn push(&mut self, text: &str) {
+        let parts = Array::of1(&Uint8Array::from(text.as_bytes()));
+        self.0.push(Blob::new_with_u8_array_sequence(&parts).expect_throw("bytes make a Blob"));
+    }
+
+    async fn get(&self, page: usize) -> Result<String, ViewError> {
+        let buffer = JsFuture::from(self.0[page].array_buffer()).await;
+        let bytes = Uint8Array::new(&buffer.map_err(|error| ViewError::Lost(reason(&error)))?).to_vec();
+        String::from_utf8(bytes).map_err(|error| ViewError::Lost(error.to_string()))
+    }
+}
+
+impl From<ViewError> for JsValue {
+    fn from(error: ViewError) -> Self {
+        match error {
+            ViewError::Lost(why) => lost(&why).into(),
+            ViewError::BadPattern(why) => to_js(&serde_json::json!({
+                "kind": "bad-pattern",
+                "message": format!("This is not a pattern that can be searched for: {why}."),
+                "advice": "Look-around and back-references are not supported.",
+            })),
+        }
+    }
+}
+
+fn lost(why: &str) -> Failure {
+    let advice = "If the file has changed or moved, choose it again. The browser may also be out of space.";
+    Failure::new(FailureKind::NotFound, format!("The text can no longer be read: {why}."), advice)
+}

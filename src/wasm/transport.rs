@@ -1,0 +1,139 @@
+//! Where the bytes of a run come from in a browser.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use gloo::net::http;
+use gloo::timers::future::TimeoutFuture;
+use js_sys::{Array, Function, Promise, Uint8Array};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortController, Blob, ReferrerPolicy, RequestCache, RequestCredentials};
+
+use super::reason;
+use super::stream::{Sink, patiently, read_blob, read_stream};
+use crate::prow::{FetchError, Request, Transport};
+
+/// How much of a download stays on the JavaScript heap before it moves to a Blob, which a browser can page to disk.
+const LOOSE_BYTES: u32 = 8 << 20;
+
+pub enum Origin {
+    Network,
+    /// The page on which the bookmarklet was clicked: given a path, it promises a Blob or an HTTP status.
+    Page(Function),
+    Files(HashMap<String, Blob>),
+}
+
+pub struct BrowserTransport {
+    origin: Origin,
+    /// The artifacts fetched so far, if they are wanted for the viewer.
+    fetched: Option<RefCell<HashMap<String, Blob>>>,
+}
+
+impl BrowserTransport {
+    pub fn new(origin: Origin, keeps_text: bool) -> Self {
+        Self { origin, fetched: keeps_text.then(RefCell::default) }
+    }
+
+    pub fn blob(&self, path: &str) -> Option<Blob> {
+        match &self.origin {
+            Origin::Files(files) => files.get(path).cloned(),
+            _ => self.fetched.as_ref()?.borrow().get(path).cloned(),
+        }
+    }
+}
+
+impl Transport for BrowserTransport {
+    async fn get(&self, request: &Request<'_>, sink: Sink<'_>) -> Result<(), FetchError> {
+        let path = request.artifact.unwrap_or_default();
+        let fetched = self.fetched.as_ref().filter(|_| request.artifact.is_some());
+        let blob = match &self.origin {
+            Origin::Network => {
+                let mut kept = fetched.map(|_| BlobWriter::default());
+                download(request.url, sink, &mut |chunk| kept.iter_mut().for_each(|kept| kept.push(chunk))).await?;
+                kept.map(|kept| kept.join())
+            }
+            Origin::Page(ask) => {
+                let blob = ask_page(ask, path).await?;
+                read_file(&blob, sink).await?;
+                Some(blob)
+            }
+            Origin::Files(files) => return read_file(files.get(path).ok_or(FetchError::Status(404))?, sink).await,
+        };
+        if let (Some(fetched), Some(blob)) = (fetched, blob) {
+            fetched.borrow_mut().insert(path.into(), blob);
+        }
+        Ok(())
+    }
+
+    async fn sleep(&self, milliseconds: u32) {
+        TimeoutFuture::new(milliseconds).await;
+    }
+}
+
+async fn read_file(blob: &Blob, sink: Sink<'_>) -> Result<(), FetchError> {
+    read_blob(blob, sink).await.map_err(|error| FetchError::File(reason(&error)))
+}
+
+async fn download(url: &str, sink: Sink<'_>, keep: &mut dyn FnMut(&Uint8Array)) -> Result<(), FetchError> {
+    let connection = Connection(AbortController::new().map_err(lost)?);
+    // A cached answer can carry the CORS header that another site was given.
+    let request = http::Request::get(url)
+        .cache(RequestCache::NoStore)
+        .credentials(RequestCredentials::Omit)
+        .referrer_policy(ReferrerPolicy::NoReferrer)
+        .abort_signal(Some(&connection.0.signal()));
+    let response = patiently(async {
+        request.send().await.map_err(|error| match error {
+            gloo::net::Error::JsError(error) => JsError::new(&error.message).into(),
+            other => JsError::from(other).into(),
+        })
+    });
+    let response = response.await.map_err(lost)?;
+    match response.body() {
+        _ if !response.ok() => Err(FetchError::Status(response.status())),
+        Some(body) => read_stream(&body, sink, keep).await.map_err(lost),
+        None => Ok(()),
+    }
+}
+
+async fn ask_page(ask: &Function, path: &str) -> Result<Blob, FetchError> {
+    let answer: Promise = ask.call1(&JsValue::NULL, &path.into()).map_err(lost)?.unchecked_into();
+    patiently(JsFuture::from(answer)).await.map_err(lost)?.dyn_into().map_err(|other| match other.as_f64() {
+        Some(status @ 100.0..600.0) => FetchError::Status(status as u16),
+        _ => FetchError::Connection("the job's page is closed, or could not reach its server".into()),
+    })
+}
+
+fn lost(exception: JsValue) -> FetchError {
+    FetchError::Connection(reason(&exception))
+}
+
+/// Ends its request when dropped.
+struct Connection(AbortController);
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+#[derive(Default)]
+struct BlobWriter {
+    parts: Array,
+    loose_bytes: u32,
+}
+
+impl BlobWriter {
+    fn push(&mut self, chunk: &Uint8Array) {
+        self.parts.push(chunk);
+        self.loose_bytes += chunk.length();
+        if self.loose_bytes > LOOSE_BYTES {
+            *self = Self { parts: Array::of1(&self.join()), loose_bytes: 0 };
+        }
+    }
+
+    fn join(&self) -> Blob {
+        Blob::new_with_u8_array_sequence(&self.parts).expect_throw("bytes make a Blob")
+    }
+}

@@ -1,0 +1,137 @@
+import type { Condition, Report, RunInfo, Span } from "../generated/types.ts";
+import { type Artifact, Artifacts } from "./artifacts.ts";
+import { ProwlensError } from "./errors.ts";
+import { type Input, type SortedInputs, sortInputs } from "./inputs.ts";
+import { relayFor } from "./relay.ts";
+import { type Channel, Remote } from "./remote.ts";
+import { indexText, type SourceText } from "./text.ts";
+import { type Options, Work, type WorkState, type WorkStatus } from "./work.ts";
+
+export interface AnalysisState extends WorkState {
+  /** Provisional unless the status is `done`. The same object until a newer report comes. */
+  report: Report | null;
+  artifacts: Artifact[];
+  run: RunInfo | null;
+  /** A saved report was reopened, so there is no text to view. */
+  reopened: boolean;
+}
+
+export interface AnalysisOptions extends Options<AnalysisState> {
+  /** Reads only a run's small artifacts, and keeps no text: enough for a badge. */
+  small?: boolean;
+}
+
+export interface ExportOptions {
+  /** Masks secrets. True unless told otherwise. */
+  redact?: boolean;
+  /** The index of the finding that a bug report is about. */
+  finding?: number;
+  /** The address of this analysis, to put in a bug report. */
+  link?: string | undefined;
+}
+
+/** The inputs of one incident, analysed together. */
+export class Analysis extends Work<AnalysisState> {
+  readonly #connect: () => Channel;
+  readonly #session: Remote<"Session">;
+  readonly #artifacts = new Artifacts();
+  readonly #texts = new Map<string, { view: Remote<"TextView">; text: Promise<SourceText> }>();
+
+  constructor(connect: () => Channel, inputs: Input[], options: AnalysisOptions) {
+    super({ status: "running", error: null, report: null, artifacts: [], run: null, reopened: false }, options);
+    const sorted = sortInputs(inputs);
+    this.#connect = connect;
+    this.#session = new Remote(connect(), "Session", options.storage, options.small ?? false);
+    this.#session.onLost((error) => this.fail(error));
+    this.run(this.#gather(sorted));
+  }
+
+  /** Adds an available, failed or cancelled artifact. The status goes back to `running`. */
+  load(artifact: string): void {
+    this.#close(artifact);
+    this.run(this.#session.call("load", artifact));
+    this.update({ status: "running", error: null });
+  }
+
+  /** Indexes a source on first use. Rejects with `not-found` when its text is not held. */
+  open(source: string): Promise<SourceText> {
+    let opened = this.#texts.get(source);
+    if (!opened) {
+      const view = new Remote(this.#connect(), "TextView");
+      view.onLost((error) => this.fail(error));
+      opened = { view, text: this.#index(view, source) };
+      opened.text.catch(() => this.#close(source));
+      this.#texts.set(source, opened);
+    }
+    return opened.text;
+  }
+
+  async export(_format: "markdown" | "jira" | "csv" | "json", _options?: ExportOptions): Promise<Blob> {
+    throw new Error("Exports are not built yet.");
+  }
+
+  async searchLinks(_finding: number): Promise<{ label: string; url: string }[]> {
+    throw new Error("Exports are not built yet.");
+  }
+
+  async spyglassLink(_source: string, _line: number): Promise<string | null> {
+    throw new Error("Exports are not built yet.");
+  }
+
+  async compare(_passing?: Input[]): Promise<import("./index.ts").Comparison> {
+    throw new Error("Lists of runs are not built yet.");
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.#session.free();
+    for (const source of this.#texts.keys()) this.#close(source);
+  }
+
+  protected stop(): Promise<void> {
+    return this.#session.call("cancel");
+  }
+
+  protected async news(status: WorkStatus): Promise<Partial<AnalysisState> | undefined> {
+    const [changes, report] = await Promise.all([this.#session.call("changes"), this.#newReport(status !== "done")]);
+    const changed = this.#artifacts.apply(changes);
+    if (status === "cancelled") this.#artifacts.cancelUnfinished();
+    if (status === "running" && !changed && !report) return;
+    return { artifacts: this.#artifacts.all, run: this.state.run ?? changes.run, report: report ?? this.state.report };
+  }
+
+  async #gather({ names, blobs, links }: SortedInputs): Promise<void> {
+    const relay = await relayFor(links);
+    if (!this.cancelled) await this.#session.call("gather", names, blobs, links, ...relay);
+  }
+
+  /** Each slice of the long lists comes in a task of its own, so that no report holds the page for long. */
+  async #newReport(provisional: boolean): Promise<Report | undefined> {
+    const outline = await this.#session.call("report", provisional);
+    if (!outline) return;
+    const report: Report = JSON.parse(outline);
+    for (let number = 0; ; number++) {
+      const slice = await this.#session.call("slice", number);
+      if (!slice) return report;
+      const [conditions, spans]: [Condition[], Span[]] = JSON.parse(slice);
+      report.conditions.push(...conditions);
+      report.timeline.spans.push(...spans);
+    }
+  }
+
+  async #index(view: Remote<"TextView">, source: string): Promise<SourceText> {
+    const blob = await this.#session.call("blob", source);
+    const summary = this.state.report?.sources.find(({ name }) => name === source);
+    if (blob && summary) return indexText(view, blob, summary.bytes);
+    throw new ProwlensError(
+      "not-found",
+      `The text of ${source} is not here.`,
+      "Analyse the file or its run again to see its lines.",
+    );
+  }
+
+  #close(source: string): void {
+    this.#texts.get(source)?.view.free();
+    this.#texts.delete(source);
+  }
+}

@@ -1,0 +1,26 @@
+import { type Problem, problemOf } from "./errors.ts";
+import { type Call, perform, start } from "./host.ts";
+
+export type Request = { module: WebAssembly.Module; lock: string } | (Call & { id: number });
+export type Reply = { id: number; value?: unknown; problem?: Problem } | "locked";
+
+const reply = (message: Reply) => postMessage(message);
+let started: Promise<unknown>;
+
+self.onmessage = async ({ data }: MessageEvent<Request>) => {
+  if ("module" in data) {
+    started = start(data.module);
+    // Held for life, so that the page learns of a death that raises no event.
+    const hold = () => new Promise(() => reply("locked"));
+    navigator.locks?.request(data.lock, hold).catch(() => {});
+    return;
+  }
+  try {
+    await started;
+    reply({ id: data.id, value: await perform(data) });
+  } catch (thrown) {
+    reply({ id: data.id, problem: problemOf(thrown) });
+  }
+};
+
+addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
