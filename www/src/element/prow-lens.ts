@@ -177,7 +177,7 @@ export class ProwLens extends LitElement {
     this.navigation?.record(this.viewState, isNewPage);
   };
 
-  private restart(slot: Slot<Analysis> | Slot<Runs>): void {
+  private restart(slot: { clear(): void }): void {
     slot.clear();
     this.requestUpdate();
   }
@@ -214,7 +214,7 @@ export class ProwLens extends LitElement {
   private renderWork() {
     const { analysis, change } = this;
     const runs = this.list.work;
-    if (this.subject.error) return failure(this.subject.error);
+    if (this.subject.error) return failure(this.subject.error, () => this.restart(this.subject));
     if (analysis) return this.renderAnalysis(analysis);
     const limit = this.listed?.isHistory ? this.limit : undefined;
     return runs && runsView({ runs, limit, change, retry: () => this.restart(this.list) });

@@ -15,6 +15,11 @@ export class Latest<Value> {
     this.host = host;
   }
 
+  /** Makes the next `follow` ask again. */
+  clear(): void {
+    this.key = [];
+  }
+
   /** Asks again only if the key has changed. */
   follow(key: unknown[], request: () => Promise<Value> | undefined): void {
     if (sameItems(key, this.key)) return;
