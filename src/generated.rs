@@ -6,8 +6,10 @@ use std::path::Path;
 use schemars::generate::SchemaSettings;
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::export::{Format, SearchLink, Secrets};
 use crate::prow::{Artifact, ArtifactProgress, Failure, FoundLink, RunInfo};
 use crate::report::Report;
+use crate::runs::{Comparison, RunSummary};
 use crate::viewer::{Direction, Match, Query, Row, TextSize};
 
 /// The TypeScript declarations of some types and of all that they mention, by name.
@@ -48,6 +50,11 @@ fn typescript_types_are_current() {
     declarations.visit::<Query>();
     declarations.visit::<Direction>();
     declarations.visit::<Match>();
+    declarations.visit::<Format>();
+    declarations.visit::<Secrets>();
+    declarations.visit::<SearchLink>();
+    declarations.visit::<RunSummary>();
+    declarations.visit::<Comparison>();
     let body = declarations.0.into_values().collect::<Vec<_>>().join("\n");
     assert_current("www/src/generated/types.ts", &format!("// Written by `cargo test --lib generated`.\n\n{body}"));
 }

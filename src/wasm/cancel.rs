@@ -4,17 +4,15 @@ use std::cell::RefCell;
 
 use futures_util::future::{AbortHandle, abortable};
 
-use crate::prow::Failure;
-
 #[derive(Default)]
 pub struct Canceller(RefCell<Vec<AbortHandle>>);
 
 impl Canceller {
-    /// Cancelled work is dropped, which closes its connections, and counts as no failure.
-    pub async fn run(&self, work: impl Future<Output = Result<(), Failure>>) -> Result<(), Failure> {
+    /// Cancelled work is dropped, which closes its connections, and gives nothing.
+    pub async fn run<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         let (work, handle) = abortable(work);
         self.0.borrow_mut().push(handle);
-        work.await.unwrap_or(Ok(()))
+        work.await.ok()
     }
 
     pub fn cancel(&self) {

@@ -1,6 +1,6 @@
 //! The files and links of one analysis, and the sources read from them so far.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
@@ -8,6 +8,7 @@ use js_sys::Function;
 use serde::Serialize;
 use web_sys::Blob;
 
+use super::saved::saved_report;
 use super::transport::{BrowserTransport, Origin};
 use crate::prow::{Artifact, ArtifactProgress, Client, Depth, Event, Failure, Link, Run, RunInfo};
 use crate::report::Report;
@@ -23,6 +24,7 @@ pub struct Relay {
 #[derive(Default, Serialize)]
 pub struct Changes {
     run: Option<RunInfo>,
+    reopened: bool,
     listed: Vec<Artifact>,
     progress: BTreeMap<String, ArtifactProgress>,
 }
@@ -36,6 +38,8 @@ struct Part {
 pub struct Incident {
     storage: Option<String>,
     depth: Depth,
+    keeps_text: bool,
+    saved: OnceCell<Report>,
     parts: RefCell<Vec<Rc<Part>>>,
     sources: RefCell<BTreeMap<String, Rc<Source>>>,
     changes: RefCell<Changes>,
@@ -43,9 +47,21 @@ pub struct Incident {
 }
 
 impl Incident {
-    pub fn new(storage: Option<String>, depth: Depth) -> Self {
-        let (parts, sources, changes, has_unreported_source) = Default::default();
-        Self { storage, depth, parts, sources, changes, has_unreported_source }
+    pub fn new(storage: Option<String>, depth: Depth, keeps_text: bool) -> Self {
+        let (saved, parts, sources, changes, has_unreported_source) = Default::default();
+        Self { storage, depth, keeps_text, saved, parts, sources, changes, has_unreported_source }
+    }
+
+    /// Reads an incident of which nothing but the report is wanted.
+    pub async fn report_of(
+        storage: Option<String>,
+        depth: Depth,
+        files: Vec<(String, Blob)>,
+        links: &[String],
+    ) -> Result<Report, Failure> {
+        let incident = Self::new(storage, depth, false);
+        incident.gather(files, links, None).await?;
+        Ok(incident.report())
     }
 
     /// An input that fails becomes a source that says so, unless they all do.
@@ -55,6 +71,10 @@ impl Incident {
         links: &[String],
         relay: Option<Relay>,
     ) -> Result<(), Failure> {
+        if let Some(report) = saved_report(&files, links.len()).await? {
+            self.saved.get_or_init(|| report);
+            return Ok(());
+        }
         let folders = by_folder(files);
         let inputs = folders.len() + links.len();
         let mut failures = Vec::new();
@@ -70,7 +90,7 @@ impl Incident {
             let read = async {
                 let mut part = self.open(&link?, relay.as_ref()).await?;
                 if inputs > 1 {
-                    let folder = part.run.info.as_ref().map_or(format!("link {number}"), |info| info.build_id.clone());
+                    let folder = part.run.info.as_ref().map_or(format!("link-{number}"), |info| info.build_id.clone());
                     part.run.name_prefix = folder + "/";
                 }
                 self.read(part).await
@@ -85,8 +105,7 @@ impl Incident {
 
     /// Public storage comes first, because it lists every file and wraps none in markup.
     async fn open(&self, link: &Link, relay: Option<&Relay>) -> Result<Part, Failure> {
-        let client_of =
-            |origin| Client::new(BrowserTransport::new(origin, self.depth == Depth::Full), self.storage.as_deref());
+        let client_of = |origin| Client::new(BrowserTransport::new(origin, self.keeps_text), self.storage.as_deref());
         let client = client_of(Origin::Network)?;
         let opened = client.open(link).await;
         let Some(relay) = relay else { return Ok(Part { run: opened?, client }) };
@@ -140,22 +159,25 @@ impl Incident {
     }
 
     pub fn take_changes(&self) -> Changes {
-        Changes { run: self.only_run().and_then(|part| part.run.info.clone()), ..self.changes.take() }
+        let run = self.first_run().and_then(|part| part.run.info.clone());
+        Changes { run, reopened: self.saved.get().is_some(), ..self.changes.take() }
     }
 
-    /// The report, if a source has come since the last one. A provisional one waits until there is a verdict.
-    pub fn new_report(&self, provisional: bool) -> Option<Report> {
-        if !self.has_unreported_source.take() && provisional {
-            return None;
-        }
+    pub fn report(&self) -> Report {
         let sources = self.sources.borrow();
         let sources = sources.values().map(Rc::as_ref);
-        let (part, no_run) = (self.only_run(), Run::of_folder(Vec::new()));
-        match part.as_ref().map(|part| &part.run) {
-            run if provisional => run.unwrap_or(&no_run).provisional_report(sources),
-            Some(run) => Some(run.report(sources)),
-            None => Some(analyze(sources)),
+        match (self.saved.get(), self.first_run()) {
+            (Some(saved), _) => saved.clone(),
+            (None, Some(part)) => part.run.report(sources),
+            (None, None) => analyze(sources),
         }
+    }
+
+    /// The report so far, if a source has come since the last one and there is a verdict to show.
+    pub fn provisional_report(&self) -> Option<Report> {
+        let part = self.first_run().or_else(|| self.parts.borrow().first().cloned())?;
+        let sources = self.sources.borrow();
+        self.has_unreported_source.take().then(|| part.run.provisional_report(sources.values().map(Rc::as_ref)))?
     }
 
     /// The bytes of a source, as they came.
@@ -164,10 +186,8 @@ impl Incident {
         self.parts.borrow().iter().find_map(in_part)
     }
 
-    fn only_run(&self) -> Option<Rc<Part>> {
-        let parts = self.parts.borrow();
-        let mut runs = parts.iter().filter(|part| part.run.info.is_some());
-        runs.next().filter(|_| runs.next().is_none()).cloned()
+    fn first_run(&self) -> Option<Rc<Part>> {
+        self.parts.borrow().iter().find(|part| part.run.info.is_some()).cloned()
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod cancel;
 mod incident;
+mod saved;
 mod session;
 mod stream;
+mod survey;
 mod text;
 mod transport;
 

@@ -1,6 +1,6 @@
 //! One analysis, from its inputs to its report.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::mem::take;
 
 use js_sys::Function;
@@ -9,15 +9,19 @@ use web_sys::Blob;
 
 use super::cancel::Canceller;
 use super::incident::{Incident, Relay};
-use super::{to_js, to_json};
-use crate::prow::{Depth, Failure};
-use crate::report::Report;
+use super::stream::blob_of;
+use super::transport::{BrowserTransport, Origin};
+use super::{from_js, to_js, to_json};
+use crate::prow::{Client, Depth, Failure, FailureKind, Link};
+use crate::report::{Outcome, Report};
+use crate::{export, runs};
 
 /// As many rows as the page's thread parses in a few milliseconds.
 const ROWS_PER_SLICE: usize = 2000;
 
 #[wasm_bindgen]
 pub struct Session {
+    storage: Option<String>,
     incident: Incident,
     canceller: Canceller,
     report: RefCell<Option<Report>>,
@@ -27,8 +31,8 @@ pub struct Session {
 impl Session {
     #[wasm_bindgen(constructor)]
     pub fn new(storage: Option<String>, small: bool) -> Self {
-        let incident = Incident::new(storage, if small { Depth::Small } else { Depth::Full });
-        Self { incident, canceller: Canceller::default(), report: RefCell::default() }
+        let incident = Incident::new(storage.clone(), if small { Depth::Small } else { Depth::Full }, !small);
+        Self { storage, incident, canceller: Canceller::default(), report: RefCell::default() }
     }
 
     pub async fn gather(
@@ -40,15 +44,12 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "MessagePort | undefined")] ask_page: Option<Function>,
     ) -> Result<(), Failure> {
         let relay = ask_page.map(|ask| Relay { known_paths, ask });
-        self.canceller.run(self.incident.gather(names.into_iter().zip(blobs).collect(), &links, relay)).await
+        let gather = self.incident.gather(names.into_iter().zip(blobs).collect(), &links, relay);
+        self.canceller.run(gather).await.unwrap_or(Ok(()))
     }
 
-    pub async fn load(&self, name: String) -> Result<(), Failure> {
-        let load = async {
-            self.incident.load(&name).await;
-            Ok(())
-        };
-        self.canceller.run(load).await
+    pub async fn load(&self, name: String) {
+        self.canceller.run(self.incident.load(&name)).await;
     }
 
     pub fn cancel(&self) {
@@ -56,7 +57,7 @@ impl Session {
     }
 
     #[wasm_bindgen(
-        unchecked_return_type = "{ run: T.RunInfo | null; listed: T.Artifact[]; progress: Record<string, T.ArtifactProgress> }"
+        unchecked_return_type = "{ run: T.RunInfo | null; reopened: boolean; listed: T.Artifact[]; progress: Record<string, T.ArtifactProgress> }"
     )]
     pub fn changes(&self) -> JsValue {
         to_js(&self.incident.take_changes())
@@ -64,7 +65,7 @@ impl Session {
 
     /// A new report as JSON, if there is one, with its two long lists left empty for `slice` to fill.
     pub fn report(&self, provisional: bool) -> Option<String> {
-        let mut report = self.incident.new_report(provisional)?;
+        let mut report = if provisional { self.incident.provisional_report()? } else { self.incident.report() };
         let long_lists = (take(&mut report.conditions), take(&mut report.timeline.spans));
         let json = to_json(&report);
         (report.conditions, report.timeline.spans) = long_lists;
@@ -84,4 +85,54 @@ impl Session {
     pub fn blob(&self, source: &str) -> Option<Blob> {
         self.incident.blob(source)
     }
+
+    pub fn export(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "T.Format")] format: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "T.Secrets")] secrets: JsValue,
+        finding: usize,
+        link: Option<String>,
+    ) -> Result<Blob, JsValue> {
+        let options = export::Options { secrets: from_js(&secrets)?, finding, link };
+        Ok(blob_of(&export::render(&*self.last_report()?, from_js(&format)?, &options)))
+    }
+
+    #[wasm_bindgen(js_name = searchLinks, unchecked_return_type = "T.SearchLink[]")]
+    pub fn search_links(&self, finding: usize) -> Result<JsValue, Failure> {
+        Ok(to_js(&self.last_report()?.findings.get(finding).map(export::search_links).unwrap_or_default()))
+    }
+
+    #[wasm_bindgen(js_name = spyglassLink)]
+    pub fn spyglass_link(&self, source: &str, line: u32) -> Result<Option<String>, Failure> {
+        Ok(export::spyglass_link(&self.last_report()?.job, source, line))
+    }
+
+    #[wasm_bindgen(js_name = latestPassingRun)]
+    pub async fn latest_passing_run(&self, history: String) -> Result<String, Failure> {
+        let client = Client::new(BrowserTransport::new(Origin::Network, false), self.storage.as_deref())?;
+        let history = Link::parse(&history)?;
+        self.canceller.run(client.latest_passing_run(&history)).await.ok_or_else(unfinished)?
+    }
+
+    /// Compares the last report with that of a passing run, which is read in full so that nothing seems new for want of
+    /// its intervals.
+    #[wasm_bindgen(unchecked_return_type = "T.Comparison")]
+    pub async fn compare(&self, names: Vec<String>, blobs: Vec<Blob>, links: Vec<String>) -> Result<JsValue, Failure> {
+        let read =
+            Incident::report_of(self.storage.clone(), Depth::Full, names.into_iter().zip(blobs).collect(), &links);
+        let passing = self.canceller.run(read).await.ok_or_else(unfinished)??;
+        if passing.verdict.outcome == Outcome::Failed {
+            let message = format!("That run failed too: {}.", passing.verdict.title);
+            return Err(Failure::new(FailureKind::BadLink, message, "Pick one that passed."));
+        }
+        Ok(to_js(&runs::compare(&*self.last_report()?, &passing)))
+    }
+
+    fn last_report(&self) -> Result<Ref<'_, Report>, Failure> {
+        Ref::filter_map(self.report.borrow(), Option::as_ref).map_err(|_| unfinished())
+    }
+}
+
+fn unfinished() -> Failure {
+    Failure::new(FailureKind::Unavailable, "The analysis did not get that far.", "Start it again.")
 }

@@ -1,10 +1,10 @@
-//! Chunks of JavaScript's memory into the core.
+//! Bytes between JavaScript's memory and the core's.
 
 use std::pin::pin;
 
 use futures_util::future::{Either, select};
 use gloo::timers::future::TimeoutFuture;
-use js_sys::Uint8Array;
+use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult};
@@ -49,6 +49,15 @@ fn feed(chunk: &Uint8Array, piece: &mut Vec<u8>, sink: Sink) -> bool {
         part.copy_to(piece);
         sink(piece)
     })
+}
+
+pub fn blob_of(text: &str) -> Blob {
+    join(&Array::of1(&Uint8Array::from(text.as_bytes())))
+}
+
+/// One Blob of byte arrays and Blobs.
+pub fn join(parts: &Array) -> Blob {
+    Blob::new_with_u8_array_sequence(parts).expect_throw("bytes make a Blob")
 }
 
 /// Gives up on a silent peer, which a browser never does by itself.

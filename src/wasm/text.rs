@@ -2,13 +2,13 @@
 
 use std::cell::OnceCell;
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Blob;
 
 use super::cancel::Canceller;
-use super::stream::read_blob;
+use super::stream::{blob_of, read_blob};
 use super::{from_js, reason, to_js};
 use crate::prow::{Failure, FailureKind};
 use crate::viewer::{Indexer, PageStore, Query, ViewError, Viewer};
@@ -33,9 +33,9 @@ impl TextView {
             let mut indexer = Indexer::new(BlobPages::default(), analysed_bytes as u64);
             read_blob(&blob, &mut |bytes| indexer.push(bytes)).await.map_err(|error| lost(&reason(&error)))?;
             self.viewer.get_or_init(|| indexer.finish());
-            Ok(())
+            Ok::<_, Failure>(())
         };
-        self.canceller.run(index).await?;
+        self.canceller.run(index).await.transpose()?;
         Ok(to_js(self.viewer()?.size()))
     }
 
@@ -77,8 +77,7 @@ struct BlobPages(Vec<Blob>);
 
 impl PageStore for BlobPages {
     fn push(&mut self, text: &str) {
-        let parts = Array::of1(&Uint8Array::from(text.as_bytes()));
-        self.0.push(Blob::new_with_u8_array_sequence(&parts).expect_throw("bytes make a Blob"));
+        self.0.push(blob_of(text));
     }
 
     async fn get(&self, page: usize) -> Result<String, ViewError> {

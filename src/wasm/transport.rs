@@ -11,7 +11,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, Blob, ReferrerPolicy, RequestCache, RequestCredentials};
 
 use super::reason;
-use super::stream::{Sink, patiently, read_blob, read_stream};
+use super::stream::{Sink, join, patiently, read_blob, read_stream};
 use crate::prow::{FetchError, Request, Transport};
 
 /// How much of a download stays on the JavaScript heap before it moves to a Blob, which a browser can page to disk.
@@ -51,7 +51,7 @@ impl Transport for BrowserTransport {
             Origin::Network => {
                 let mut kept = fetched.map(|_| BlobWriter::default());
                 download(request.url, sink, &mut |chunk| kept.iter_mut().for_each(|kept| kept.push(chunk))).await?;
-                kept.map(|kept| kept.join())
+                kept.map(|kept| join(&kept.parts))
             }
             Origin::Page(ask) => {
                 let blob = ask_page(ask, path).await?;
@@ -129,11 +129,7 @@ impl BlobWriter {
         self.parts.push(chunk);
         self.loose_bytes += chunk.length();
         if self.loose_bytes > LOOSE_BYTES {
-            *self = Self { parts: Array::of1(&self.join()), loose_bytes: 0 };
+            *self = Self { parts: Array::of1(&join(&self.parts)), loose_bytes: 0 };
         }
-    }
-
-    fn join(&self) -> Blob {
-        Blob::new_with_u8_array_sequence(&self.parts).expect_throw("bytes make a Blob")
     }
 }

@@ -1,4 +1,4 @@
-import type { Condition, Report, RunInfo, Span } from "../generated/types.ts";
+import type { Comparison, Condition, Format, Report, RunInfo, SearchLink, Span } from "../generated/types.ts";
 import { type Artifact, Artifacts } from "./artifacts.ts";
 import { ProwlensError } from "./errors.ts";
 import { type Input, type SortedInputs, sortInputs } from "./inputs.ts";
@@ -28,6 +28,11 @@ export interface ExportOptions {
   finding?: number;
   /** The address of this analysis, to put in a bug report. */
   link?: string | undefined;
+}
+
+export interface NamedComparison extends Comparison {
+  /** The passing run's link or folder. */
+  passing: string;
 }
 
 /** The inputs of one incident, analysed together. */
@@ -66,20 +71,26 @@ export class Analysis extends Work<AnalysisState> {
     return opened.text;
   }
 
-  async export(_format: "markdown" | "jira" | "csv" | "json", _options?: ExportOptions): Promise<Blob> {
-    throw new Error("Exports are not built yet.");
+  export(format: Format, { redact = true, finding = 0, link }: ExportOptions = {}): Promise<Blob> {
+    return this.#session.call("export", format, redact ? "masked" : "shown", finding, link);
   }
 
-  async searchLinks(_finding: number): Promise<{ label: string; url: string }[]> {
-    throw new Error("Exports are not built yet.");
+  /** Prefilled searches of CI and bugs for a finding, by its index. */
+  searchLinks(finding: number): Promise<SearchLink[]> {
+    return this.#session.call("searchLinks", finding);
   }
 
-  async spyglassLink(_source: string, _line: number): Promise<string | null> {
-    throw new Error("Exports are not built yet.");
+  async spyglassLink(source: string, line: number): Promise<string | null> {
+    return (await this.#session.call("spyglassLink", source, line)) ?? null;
   }
 
-  async compare(_passing?: Input[]): Promise<import("./index.ts").Comparison> {
-    throw new Error("Lists of runs are not built yet.");
+  /** Compares with a passing run: the given one, or else the latest that passed in this run's job. */
+  async compare(passing?: Input[]): Promise<NamedComparison> {
+    const history = this.state.run?.historyUrl ?? "";
+    const inputs = passing ?? [new URL(await this.#session.call("latestPassingRun", history))];
+    const { names, blobs, links } = sortInputs(inputs);
+    const comparison = await this.#session.call("compare", names, blobs, links);
+    return { ...comparison, passing: links[0] ?? names[0]?.split("/")[0] ?? "" };
   }
 
   override dispose(): void {
@@ -97,7 +108,13 @@ export class Analysis extends Work<AnalysisState> {
     const changed = this.#artifacts.apply(changes);
     if (status === "cancelled") this.#artifacts.cancelUnfinished();
     if (status === "running" && !changed && !report) return;
-    return { artifacts: this.#artifacts.all, run: this.state.run ?? changes.run, report: report ?? this.state.report };
+    const { run, reopened } = changes;
+    return {
+      artifacts: this.#artifacts.all,
+      run: this.state.run ?? run,
+      reopened,
+      report: report ?? this.state.report,
+    };
   }
 
   async #gather({ names, blobs, links }: SortedInputs): Promise<void> {

@@ -1,13 +1,13 @@
 /** Runs beside the WASM instance, and carries out calls on the core's objects. */
 
-import init, { findLinks, Session, TextView } from "../generated/core.js";
+import init, { findLinks, Session, Survey, TextView } from "../generated/core.js";
 
 class Tools {
   findLinks = findLinks;
   free() {}
 }
 
-const classes = { Session, TextView, Tools };
+const classes = { Session, Survey, TextView, Tools };
 export type Classes = typeof classes;
 
 /** `new` makes the object, from a class's name and its arguments, and `free` ends it. */

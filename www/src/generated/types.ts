@@ -34,6 +34,26 @@ export type ChainLink = { kind: LinkKind, name: string,
  */
 state: string, };
 
+export type ComparedCondition = { kind: SubjectKind, name: string, type: string, status: Status, reason: string | null, 
+/**
+ * The passing run has it too, for the same reason. What came and went there but stayed here is not routine.
+ */
+routine: boolean, 
+/**
+ * Indexes into the failed run's conditions.
+ */
+rows: Array<number>, };
+
+export type Comparison = { 
+/**
+ * The failed run's bad conditions, those that only it has first.
+ */
+conditions: Array<ComparedCondition>, 
+/**
+ * The greatest delay first.
+ */
+slower: Array<SlowerOperator>, };
+
 /**
  * An instant and a span of one change are one row, as is a change repeated in several files.
  */
@@ -106,6 +126,8 @@ signature: string,
  * Words to search CI logs and bugs for, with nothing particular to this cluster.
  */
 searchTerms: Array<string>, };
+
+export type Format = "json" | "markdown" | "jira" | "csv";
 
 export type FoundLink = { url: string, target: LinkTarget, label: string, };
 
@@ -219,6 +241,20 @@ export type Row = { line: number,
  */
 continued: boolean, spans: Array<TextSpan>, };
 
+export type RunGroup = { signature: string, 
+/**
+ * That of its latest run.
+ */
+title: string, cause: Cause | null, 
+/**
+ * CI's own failure, not the product's.
+ */
+ci: boolean, count: number, firstSeen: string | null, lastSeen: string | null, 
+/**
+ * Indexes into the summary's rows.
+ */
+rows: Array<number>, trend: Trend, };
+
 export type RunInfo = { 
 /**
  * The run's page on Deck.
@@ -236,6 +272,40 @@ aggregated: boolean,
  * The artifact that the link named.
  */
 file: string | null, };
+
+export type RunRow = { 
+/**
+ * The run's link, or its folder's name.
+ */
+run: string, job: string | null, buildId: string | null, started: string | null, from: string | null, to: string | null, outcome: Outcome, upgrade: UpgradeState, cause: Cause | null, culprit: Culprit | null, 
+/**
+ * The verdict's title, or why the run could not be read.
+ */
+title: string, 
+/**
+ * Only a failed run has one.
+ */
+signature: string | null, error: Failure | null, };
+
+export type RunSummary = { 
+/**
+ * Oldest first. Rows with no time come last.
+ */
+rows: Array<RunRow>, 
+/**
+ * The product's failures before CI's own, the commonest first.
+ */
+groups: Array<RunGroup>, passed: number, productFailures: number, ciFailures: number, running: number, 
+/**
+ * Runs that could not be read, or that show no outcome.
+ */
+unknown: number, };
+
+export type SearchLink = { label: string, url: string, };
+
+export type Secrets = "masked" | "shown";
+
+export type SlowerOperator = { name: string, failedMs: number, passingMs: number, };
 
 export type SourceStatus = "read" | "partial" | "empty" | "binary" | "unreadable";
 
@@ -300,6 +370,8 @@ export type Timeline = { start: string | null, durationMs: number,
  * In time order.
  */
 spans: Array<Span>, };
+
+export type Trend = "once" | "always" | "new" | "ended" | "intermittent";
 
 export type UpgradeState = "not-started" | "in-progress" | "stuck" | "completed" | "rolled-back" | "unknown";
 

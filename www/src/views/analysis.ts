@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Analysis, AnalysisState, Comparison, Input, RunRow } from "../engine/index.ts";
+import type { Analysis, AnalysisState, Input, ListedRun, NamedComparison } from "../engine/index.ts";
 import { comparisonCard, LATEST_PASSING } from "./comparison.ts";
 import "./conditions/table.ts";
 import { count, size } from "./format.ts";
@@ -23,7 +23,7 @@ export interface Surroundings {
   change(patch: ViewState): void;
   retry(): void;
   /** The runs that passed, when this one was opened from a list. */
-  passingRuns: RunRow[];
+  passingRuns: ListedRun[];
   inputsOf(run: string): Input[];
   /** The address of this analysis, if it has one. */
   link: string | undefined;
@@ -51,7 +51,7 @@ class AnalysisView extends View {
   declare around: Surroundings;
   declare private isReporting: boolean;
   private scene: Scene | undefined;
-  private readonly comparison = new Latest<Comparison>(this);
+  private readonly comparison = new Latest<NamedComparison>(this);
 
   protected override willUpdate(): void {
     const { analysis } = this;

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import type { Comparison, Condition, ProwlensError, RunRow } from "../engine/index.ts";
+import type { Condition, ListedRun, NamedComparison, ProwlensError } from "../engine/index.ts";
 import { count, duration } from "./format.ts";
 import { externalLink, failure, fold, table } from "./parts.ts";
 import type { Scene } from "./scene.ts";
@@ -8,10 +8,10 @@ import { fieldValue } from "./view.ts";
 /** The `baseline` that stands for the job's latest passing run. */
 export const LATEST_PASSING = "latest";
 
-type Compared = Comparison["conditions"][number];
+type Compared = NamedComparison["conditions"][number];
 const IDENTITY = ["kind", "name", "type", "status", "reason"] as const;
 
-export function comparedTag(comparison: Comparison | undefined, row: Condition) {
+export function comparedTag(comparison: NamedComparison | undefined, row: Condition) {
   const compared = row.bad && comparison?.conditions.find((other) => IDENTITY.every((key) => other[key] === row[key]));
   if (!compared) return nothing;
   return compared.routine
@@ -27,22 +27,22 @@ function conditions(label: string, rows: Compared[]) {
   ]);
 }
 
-function result({ passing, conditions: all, slowOperators }: Comparison) {
+function result({ passing, conditions: all, slower }: NamedComparison) {
   const [routine, particular] = [all.filter((row) => row.routine), all.filter((row) => !row.routine)];
-  const slow = table("Slower operators", ["Operator", "This run", "Passing run"], slowOperators, (operator) => [
+  const slow = table("Slower operators", ["Operator", "This run", "Passing run"], slower, (operator) => [
     html`<b>${operator.name}</b>`,
-    duration(operator.durationMs),
-    duration(operator.passingDurationMs),
+    duration(operator.failedMs),
+    duration(operator.passingMs),
   ]);
   const part = (length: number, noun: string, gist: string, body: unknown, open: boolean) =>
     fold(count(length, noun), gist, length ? body : html`<p class="muted">None.</p>`, open && length > 0);
   return html`<p class="note">Compared with ${URL.canParse(passing) ? externalLink(passing, passing) : passing}</p>
     ${part(particular.length, "bad condition", "Only in this failure", conditions("Only in this failure", particular), true)}
-    ${part(slowOperators.length, "operator", "Took much longer", slow, true)}
+    ${part(slower.length, "operator", "Took much longer", slow, true)}
     ${part(routine.length, "routine condition", "Also in the passing run", conditions("Routine", routine), false)}`;
 }
 
-function chooser(scene: Scene, passingRuns: RunRow[]) {
+function chooser(scene: Scene, passingRuns: ListedRun[]) {
   const choose = (baseline: string) => scene.change({ baseline: baseline || undefined });
   const submit = (event: SubmitEvent) => {
     event.preventDefault();
@@ -68,7 +68,7 @@ function chooser(scene: Scene, passingRuns: RunRow[]) {
   </div>`;
 }
 
-export function comparisonCard(scene: Scene, passingRuns: RunRow[], error: ProwlensError | undefined) {
+export function comparisonCard(scene: Scene, passingRuns: ListedRun[], error: ProwlensError | undefined) {
   const { comparison, state, report, analysis } = scene;
   if (report.verdict.outcome !== "failed" || !(analysis.state.run || passingRuns.length)) return nothing;
   const outcome = () => {

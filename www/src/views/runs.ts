@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import type { RunGroup, RunRow, Runs } from "../engine/index.ts";
+import type { ListedRun, RunGroup, Runs } from "../engine/index.ts";
 import { copyButton } from "./copy-button.ts";
 import { count, dateTime, words } from "./format.ts";
 import { versions } from "./overview.ts";
@@ -18,15 +18,15 @@ export interface RunsScene {
   retry(): void;
 }
 
-function outcomeOf(row: RunRow, isRunning: boolean): [Tone, string] {
+function outcomeOf(row: ListedRun, isRunning: boolean): [Tone, string] {
   if (row.state === "queued") return isRunning ? ["pending", "Waiting"] : ["unknown", "Cancelled"];
   return row.state === "error" ? ["warn", "Not read"] : OUTCOMES[row.outcome];
 }
 
 /** One cell a run, oldest first. A row of the table does the same by keyboard. */
-function strip(scene: RunsScene, inTimeOrder: RunRow[], group: RunGroup) {
-  const members = new Set(group.runs);
-  const cell = (row: RunRow) => {
+function strip(scene: RunsScene, inTimeOrder: ListedRun[], group: RunGroup) {
+  const members = new Set(group.rows.map((index) => inTimeOrder[index]?.run));
+  const cell = (row: ListedRun) => {
     const look = members.has(row.run) ? "hit" : row.state === "done" ? row.outcome : "unknown";
     return html`<i class=${look} title="${row.label}: ${row.title}" @click=${() => scene.change({ run: row.run })}></i>`;
   };
@@ -38,7 +38,7 @@ function strip(scene: RunsScene, inTimeOrder: RunRow[], group: RunGroup) {
 
 function groups(scene: RunsScene, heading: string, some: RunGroup[]) {
   if (!some.length) return nothing;
-  const inTimeOrder = scene.runs.state.rows.toSorted((a, b) => (a.started ?? "").localeCompare(b.started ?? ""));
+  const inTimeOrder = scene.runs.state.rows;
   const seen = ({ firstSeen, lastSeen }: RunGroup) => {
     if (!firstSeen || !lastSeen) return nothing;
     return firstSeen === lastSeen
@@ -46,29 +46,26 @@ function groups(scene: RunsScene, heading: string, some: RunGroup[]) {
       : ` · First seen ${dateTime(firstSeen)}, last seen ${dateTime(lastSeen)} UTC`;
   };
   const item = (group: RunGroup) => html`<li>
-    <b class="tally">${group.runs.length}×</b>
+    <b class="tally">${group.count}×</b>
     <div><b>${group.title}</b><p class="note"><code>${group.signature}</code>${seen(group)}</p></div>
     ${strip(scene, inTimeOrder, group)}
   </li>`;
   return html`<h3>${heading}</h3><ul class="groups" aria-label=${heading}>${some.map(item)}</ul>`;
 }
 
-export function runsHeadline(rows: RunRow[]): string {
+export function runsHeadline(rows: ListedRun[]): string {
   return `${rows.filter(({ outcome }) => outcome === "failed").length} of ${count(rows.length, "run")} failed`;
 }
 
 function summary(scene: RunsScene) {
-  const { rows, groups: all } = scene.runs.state;
-  const ofCi = all.filter((group) => group.infrastructure);
-  const ciFailures = ofCi.reduce((sum, group) => sum + group.runs.length, 0);
-  const having = (outcome: RunRow["outcome"]) =>
-    rows.filter((row) => row.state === "done" && row.outcome === outcome).length;
+  const { rows, groups: all, ...runs } = scene.runs.state;
+  const ofCi = all.filter((group) => group.ci);
   const tallies: [Tone, number, string][] = [
-    ["bad", having("failed") - ciFailures, "failed in the product"],
-    ["warn", ciFailures, "failed in CI itself"],
-    ["good", having("succeeded"), "passed"],
-    ["busy", having("in-progress"), "still running"],
-    ["unknown", having("unknown") + rows.filter(({ state }) => state === "error").length, "unknown or not read"],
+    ["bad", runs.productFailures, "failed in the product"],
+    ["warn", runs.ciFailures, "failed in CI itself"],
+    ["good", runs.passed, "passed"],
+    ["busy", runs.running, "still running"],
+    ["unknown", runs.unknown, "unknown or not read"],
   ];
   return html`<section class="card verdict stack" aria-label="Summary of the runs">
     <div class="row">
@@ -87,7 +84,7 @@ function summary(scene: RunsScene) {
     ${groups(
       scene,
       "Failures of the product",
-      all.filter((group) => !group.infrastructure),
+      all.filter((group) => !group.ci),
     )}
     ${groups(scene, "Failures of CI itself", ofCi)}
     ${
@@ -101,14 +98,14 @@ function summary(scene: RunsScene) {
   </section>`;
 }
 
-function runRow(scene: RunsScene, row: RunRow) {
+function runRow(scene: RunsScene, row: ListedRun) {
   return html`<tr @click=${() => scene.change({ run: row.run })}>
     <td><button type="button" class="link" data-run=${row.run}>${row.label}</button></td>
     <td>${row.started && dateTime(row.started)}</td>
     <td>${versions(row)}</td>
     <td>${status(...outcomeOf(row, scene.runs.state.status === "running"))}</td>
     <td>${row.upgrade === "unknown" ? nothing : words(row.upgrade)}</td>
-    <td>${row.error ?? (row.outcome === "succeeded" ? nothing : row.title)}</td>
+    <td>${row.outcome === "succeeded" ? nothing : row.title}</td>
   </tr>`;
 }
 
@@ -130,7 +127,7 @@ export function runsView(scene: RunsScene) {
               <table class="runs" aria-labelledby="runs">
                 <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
                 <tbody>${repeat(
-                  rows,
+                  rows.toReversed(),
                   ({ run }) => run,
                   (row) => runRow(scene, row),
                 )}</tbody>

@@ -1,4 +1,4 @@
-import type { Analysis, Comparison, Report } from "../engine/index.ts";
+import type { Analysis, NamedComparison, Report } from "../engine/index.ts";
 
 /** What the reader chose to look at. Values are strings so that the site can keep them in its URL. */
 export type ViewState = Partial<Record<(typeof SHAREABLE_STATE)[number] | "quote", string | undefined>>;
@@ -31,7 +31,7 @@ export interface Scene {
   analysis: Analysis;
   report: Report;
   /** With a passing run, once one is chosen. */
-  comparison: Comparison | undefined;
+  comparison: NamedComparison | undefined;
   state: ViewState;
   change(patch: ViewState): void;
 }
