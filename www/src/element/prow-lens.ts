@@ -124,8 +124,9 @@ export class ProwLens extends LitElement {
     const storage = this.storage || undefined;
     const options = { storage, onChange: (state: AnalysisState | RunsState) => this.onWorkChange(state) };
     const { run, list } = this.viewState;
-    this.own.follow([subject, storage], () =>
-      subject && "incident" in subject ? startAnalysis(subject.incident, options) : undefined,
+    const small = this.view === "badge";
+    this.own.follow([subject, storage, small], () =>
+      subject && "incident" in subject ? startAnalysis(subject.incident, { ...options, small }) : undefined,
     );
     const { listed, limit } = this;
     this.list.follow(

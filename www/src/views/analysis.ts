@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
-import type { Analysis, AnalysisState, Input, ListedRun, NamedComparison } from "../engine/index.ts";
+import type { Analysis, AnalysisState, Input, ListedRun, NamedComparison, Report } from "../engine/index.ts";
 import { comparisonCard, LATEST_PASSING } from "./comparison.ts";
 import "./conditions/table.ts";
 import { count, size } from "./format.ts";
@@ -51,6 +51,7 @@ class AnalysisView extends View {
   declare around: Surroundings;
   declare private isReporting: boolean;
   private scene: Scene | undefined;
+  private finalReport: Report | null = null;
   private readonly comparison = new Latest<NamedComparison>(this);
 
   protected override willUpdate(): void {
@@ -58,6 +59,7 @@ class AnalysisView extends View {
     const { report, status } = this.state;
     const { state, change, inputsOf } = this.around;
     const { baseline } = state;
+    if (status === "done") this.finalReport = report;
     const settled = status === "running" ? null : report;
     this.comparison.follow([settled, baseline], () =>
       settled && baseline ? analysis.compare(baseline === LATEST_PASSING ? undefined : inputsOf(baseline)) : undefined,
@@ -109,7 +111,8 @@ class AnalysisView extends View {
       ${conditions.length ? this.shortcut("conditions", count(conditions.length, "condition change")) : nothing}
       ${this.shortcut("sources", count(sources.length, "source"))}
     </p>`;
-    return verdictCard(scene, this.state.status !== "done", actions, this.around.view === "full" ? shortcuts : nothing);
+    const isProvisional = this.state.status === "running" || scene.report !== this.finalReport;
+    return verdictCard(scene, isProvisional, actions, this.around.view === "full" ? shortcuts : nothing);
   }
 
   private renderReport(scene: Scene) {
