@@ -11,7 +11,8 @@ function describe(
   if (error) return ["warn", error.message, error.advice];
   if (!state || state.status === "running") return ["pending", "Analysing…"];
   if (state.status === "cancelled") return ["unknown", "Cancelled"];
-  if ("rows" in state) return [state.groups.length ? "bad" : "good", runsHeadline(state.rows)];
+  if ("rows" in state)
+    return [state.groups.length ? "bad" : state.passed ? "good" : "unknown", runsHeadline(state.rows)];
   if (!state.report) return ["unknown", "No report"];
   const { outcome, title, summary } = state.report.verdict;
   const [tone, word] = OUTCOMES[outcome];

@@ -1,28 +1,18 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import {
-  type Analysis,
-  type AnalysisState,
-  type Input,
-  type ProwlensError,
-  type Report,
-  type RunInput,
-  type Runs,
-  type RunsState,
-  startAnalysis,
-  startRuns,
-} from "../engine/index.ts";
+import type { Analysis, AnalysisState, Input, Report, RunsState } from "../engine/index.ts";
 import styles from "../styles/element.css?inline";
 import "../views/analysis.ts";
 import type { Surroundings } from "../views/analysis.ts";
 import { icon } from "../views/icons.ts";
 import { Latest } from "../views/latest.ts";
 import { failure } from "../views/parts.ts";
-import { RUN_LIMITS, runsView } from "../views/runs.ts";
+import { progressBar, progressOf } from "../views/progress.ts";
+import { runsView } from "../views/runs.ts";
 import type { ViewState } from "../views/scene.ts";
 import { badge } from "./badge.ts";
-import { Slot } from "./slot.ts";
 import { type Folder, inputsOfRun, type Subject, subjectOfInput, subjectOfLinks } from "./subject.ts";
+import { Workbench } from "./workbench.ts";
 
 /** How the site keeps the view in its URL. No other host sets it. */
 export interface Navigation {
@@ -57,10 +47,8 @@ export class ProwLens extends LitElement {
 
   private request: (() => Promise<Subject>) | undefined;
   private readonly subject = new Latest<Subject>(this);
-  /** The element's own incident, the list of runs, and the run opened from it. Each outlives a visit to the next. */
-  private readonly own = new Slot<Analysis>();
-  private readonly list = new Slot<Runs>();
-  private readonly opened = new Slot<Analysis>();
+  private readonly bench = new Workbench();
+  /** The report or error that the host was last told of. */
   private announced: unknown;
 
   constructor() {
@@ -70,13 +58,16 @@ export class ProwLens extends LitElement {
 
   /** The finished report of the analysis on show. */
   get report(): Report | null {
-    return this.analysis?.state.status === "done" ? this.analysis.state.report : null;
+    const state = this.bench.analysis?.state;
+    return state?.status === "done" ? state.report : null;
   }
 
   /** Stops reading, and keeps what was read. */
   cancel(): void {
+    // An input set a moment ago is to be cancelled too.
+    if (this.hasUpdated) this.performUpdate();
     if (!this.subject.value) this.request = undefined;
-    for (const slot of [this.own, this.list, this.opened]) slot.work?.cancel();
+    this.bench.cancel();
     this.requestUpdate();
   }
 
@@ -87,25 +78,7 @@ export class ProwLens extends LitElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    for (const slot of [this.own, this.list, this.opened]) slot.clear();
-  }
-
-  private get analysis(): Analysis | undefined {
-    return this.opened.work ?? (this.listed ? undefined : this.own.work);
-  }
-
-  /** The runs to list: those that the reader asked for, those given, or those that an aggregated job stands for. */
-  private get listed(): { runs: RunInput[]; isHistory: boolean } | undefined {
-    const subject = this.subject.value;
-    const history = subject && URL.parse(this.viewState.list ?? "");
-    if (history) return { runs: [history], isHistory: true };
-    if (subject && "runs" in subject) return subject;
-    const run = this.own.work?.state.run;
-    return run?.aggregated ? { runs: [new URL(run.url)], isHistory: false } : undefined;
-  }
-
-  private get limit(): number | undefined {
-    return RUN_LIMITS.find((limit) => String(limit) === this.viewState.limit) ?? RUN_LIMITS[0];
+    this.bench.clear();
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -115,36 +88,18 @@ export class ProwLens extends LitElement {
       this.request = takesInput ? async () => subjectOfInput(input) : src ? () => subjectOfLinks(src) : undefined;
       if (!changed.has("viewState")) this.viewState = {};
     }
-    if (this.isConnected) this.startWantedWork();
-  }
-
-  private startWantedWork(): void {
+    if (!this.isConnected) return;
     this.subject.follow([this.request], () => this.request?.());
-    const subject = this.subject.value;
-    const storage = this.storage || undefined;
-    const options = { storage, onChange: (state: AnalysisState | RunsState) => this.onWorkChange(state) };
-    const { run, list } = this.viewState;
-    const small = this.view === "badge";
-    this.own.follow([subject, storage, small], () =>
-      subject && "incident" in subject ? startAnalysis(subject.incident, { ...options, small }) : undefined,
-    );
-    const { listed, limit } = this;
-    this.list.follow(
-      [subject, storage, list, limit, !listed],
-      () => listed && startRuns(listed.runs, { ...options, limit }),
-    );
-    this.opened.follow([subject, storage, run], () =>
-      subject && run ? startAnalysis(inputsOfRun(subject, run), options) : undefined,
-    );
+    this.bench.follow(this.subject.value, this.viewState, {
+      storage: this.storage || undefined,
+      small: this.view === "badge",
+      onChange: (state) => this.onWorkChange(state),
+    });
   }
 
   private onWorkChange(state: AnalysisState | RunsState): void {
     this.requestUpdate();
-    if (state.status !== "running") return;
-    const parts = "rows" in state ? state.rows : state.artifacts.filter((artifact) => artifact.state !== "available");
-    const done = parts.filter((part) => !["queued", "reading", "retrying"].includes(part.state)).length;
-    const bytes = parts.reduce((sum, part) => sum + ("bytesRead" in part ? part.bytesRead : 0), 0);
-    this.emit("progress", { done, total: parts.length, bytes });
+    if (state.status !== "failed") this.emit("progress", progressOf(state));
   }
 
   private emit(name: string, detail: unknown): void {
@@ -152,8 +107,7 @@ export class ProwLens extends LitElement {
   }
 
   protected override updated(changed: PropertyValues): void {
-    const error: ProwlensError | null | undefined =
-      this.subject.error ?? (this.analysis ?? this.list.work)?.state.error;
+    const error = this.subject.error ?? this.bench.shown?.state.error;
     const news = error ?? this.report;
     if (news && news !== this.announced) {
       this.announced = news;
@@ -161,8 +115,8 @@ export class ProwLens extends LitElement {
       else this.emit("report", news);
     }
     const before: ViewState | undefined = changed.get("viewState");
-    if (before && (before.run !== this.viewState.run || before.list !== this.viewState.list))
-      this.moveFocus(before.run);
+    const hasMoved = before && (before.run !== this.viewState.run || before.list !== this.viewState.list);
+    if (hasMoved) this.moveFocus(before.run);
   }
 
   /** What was clicked has left the page: go to the row just left, or else to the way back. */
@@ -178,10 +132,11 @@ export class ProwLens extends LitElement {
     this.navigation?.record(this.viewState, isNewPage);
   };
 
-  private restart(slot: { clear(): void }): void {
-    slot.clear();
+  private readonly retry = (): void => {
+    if (this.subject.error) this.subject.clear();
+    else this.bench.dropShown();
     this.requestUpdate();
-  }
+  };
 
   private renderAnalysis(analysis: Analysis) {
     const runUrl = analysis.state.run?.url;
@@ -189,21 +144,21 @@ export class ProwLens extends LitElement {
       view: this.view === "verdict" || this.view === "table" ? this.view : "full",
       state: this.viewState,
       change: this.change,
-      retry: () => this.restart(this.opened.work ? this.opened : this.own),
-      passingRuns: this.list.work?.state.rows.filter(({ outcome }) => outcome === "succeeded") ?? [],
+      retry: this.retry,
+      passingRuns: this.bench.runs?.state.rows.filter(({ outcome }) => outcome === "succeeded") ?? [],
       inputsOf: (run) => inputsOfRun(this.subject.value, run),
       link: runUrl && this.navigation?.linkTo(runUrl),
     };
     return keyed(
       analysis,
-      html`<prowlens-analysis .analysis=${analysis} .state=${{ ...analysis.state }} .around=${around}></prowlens-analysis>`,
+      html`<prowlens-analysis .analysis=${analysis} .state=${analysis.state} .around=${around}></prowlens-analysis>`,
     );
   }
 
   private renderBack() {
     const { run, list } = this.viewState;
     if (!run && !list) return nothing;
-    const row = this.list.work?.state.rows.find((row) => row.run === run);
+    const row = this.bench.runs?.state.rows.find((row) => row.run === run);
     return html`<div class="row">
       <button type="button" class="button back" @click=${() => this.change(run ? { run: undefined } : { list: undefined })}>
         ${icon("left")}${run ? "All runs" : "Back to the run"}
@@ -213,17 +168,16 @@ export class ProwLens extends LitElement {
   }
 
   private renderWork() {
-    const { analysis, change } = this;
-    const runs = this.list.work;
-    if (this.subject.error) return failure(this.subject.error, () => this.restart(this.subject));
+    const { change, retry } = this;
+    const { analysis, runs, limit } = this.bench;
+    if (this.subject.error) return failure(this.subject.error, retry);
     if (analysis) return this.renderAnalysis(analysis);
-    const limit = this.listed?.isHistory ? this.limit : undefined;
-    return runs && runsView({ runs, limit, change, retry: () => this.restart(this.list) });
+    return runs ? runsView({ runs, limit, change, retry }) : progressBar(undefined, () => this.cancel());
   }
 
   override render() {
     if (!this.request) return nothing;
-    if (this.view === "badge") return badge((this.analysis ?? this.list.work)?.state, this.subject.error);
+    if (this.view === "badge") return badge(this.bench.shown?.state, this.subject.error);
     return html`<div class="lens">
       ${this.renderBack()} ${this.renderWork()}
       <p class="visually-hidden" aria-live="polite">${this.report ? "The analysis is finished." : ""}</p>

@@ -2,8 +2,13 @@ import { findLinks, type Input, ProwlensError, type RunInput } from "../engine/i
 
 export type Folder = Exclude<RunInput, URL>;
 
+export interface RunList {
+  runs: RunInput[];
+  isHistory: boolean;
+}
+
 /** What the element was given: one incident, or runs to analyse apart. */
-export type Subject = { incident: Input[] } | { runs: RunInput[]; isHistory: boolean };
+export type Subject = { incident: Input[] } | RunList;
 
 const isFolder = (input: Input | Folder): input is Folder => typeof input === "object" && "files" in input;
 

@@ -1,6 +1,7 @@
 import { html, nothing, render } from "lit";
 import { type FoundLinks, findLinks, type Input } from "../engine/index.ts";
 import { count, size } from "../views/format.ts";
+import { linkButton } from "../views/parts.ts";
 import { isChecked } from "../views/view.ts";
 import { byId } from "./dom.ts";
 import { chosenFiles, droppedFiles, type NamedFile, severalFolders, unwrapped } from "./files.ts";
@@ -10,9 +11,6 @@ import type { Router } from "./router.ts";
 const LONGEST_IN_BOX = 300_000;
 const MOST_OFFERS = 10;
 const EXAMPLES = import.meta.glob<string>("./examples/*.txt", { query: "?raw", import: "default" });
-
-const action = (label: string, onClick: () => void) =>
-  html`<button type="button" class="link" @click=${onClick}>${label}</button>`;
 
 /** The ways in: the box, the file pickers, drop and the examples. Each starts a new analysis. */
 export class Intake {
@@ -138,7 +136,7 @@ export class Intake {
     const other = apart ? "Analyse them as one run" : "Analyse each folder as its own run";
     this.note(html`<p class="row muted">
       <span>Showing ${all.length === 1 ? all[0]?.name : count(all.length, "file")}, ${size(bytes)}.</span>
-      ${folders && action(other, () => this.takeFiles(all, !apart))}
+      ${folders && linkButton(other, () => this.takeFiles(all, !apart))}
     </p>`);
   }
 
@@ -146,6 +144,7 @@ export class Intake {
     const turn = ++this.turn;
     const text = this.box.value;
     if (!text.trim() && this.files.length) return this.takeFiles(this.files);
+    this.note(html`<p class="muted" role="status">Starting…</p>`);
     const { only, links } = await findLinks(text);
     if (turn !== this.turn) return;
     if (only) {
@@ -177,8 +176,8 @@ export class Intake {
     const runs = links.filter(({ target }) => target === "run").map(({ url }) => url);
     return html`<div class="offers" role="group" aria-label="Links in the text">
       <span class="muted">The text holds ${count(links.length, "link")}, not fetched. Open:</span>
-      ${links.slice(0, MOST_OFFERS).map(({ url, label }) => action(label, open([url])))}
-      ${runs.length > 1 ? action(`All ${runs.length} runs side by side`, open(runs)) : nothing}
+      ${links.slice(0, MOST_OFFERS).map(({ url, label }) => linkButton(label, open([url])))}
+      ${runs.length > 1 ? linkButton(`All ${runs.length} runs side by side`, open(runs)) : nothing}
     </div>`;
   }
 }

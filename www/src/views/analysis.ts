@@ -3,12 +3,12 @@ import { guard } from "lit/directives/guard.js";
 import type { Analysis, AnalysisState, Input, ListedRun, NamedComparison, Report } from "../engine/index.ts";
 import { comparisonCard, LATEST_PASSING } from "./comparison.ts";
 import "./conditions/table.ts";
-import { count, size } from "./format.ts";
-import { icon } from "./icons.ts";
+import { count } from "./format.ts";
 import { Latest } from "./latest.ts";
 import "./log/viewer.ts";
 import { overview } from "./overview.ts";
-import { failure, working } from "./parts.ts";
+import { cancelled, failure, linkButton, notice } from "./parts.ts";
+import { progressBar } from "./progress.ts";
 import "./report-dialog.ts";
 import { type Citation, openLog, type Scene, type ViewState } from "./scene.ts";
 import { hasText } from "./sources.ts";
@@ -27,17 +27,6 @@ export interface Surroundings {
   inputsOf(run: string): Input[];
   /** The address of this analysis, if it has one. */
   link: string | undefined;
-}
-
-function progress(analysis: Analysis, { artifacts }: AnalysisState) {
-  const chosen = artifacts.filter(({ state }) => state !== "available");
-  const finished = chosen.filter(({ state }) => !["queued", "reading", "retrying"].includes(state)).length;
-  const bytes = chosen.reduce((sum, { bytesRead }) => sum + bytesRead, 0);
-  const fraction = chosen.reduce((sum, { state, size, bytesRead }) => {
-    return sum + (state === "reading" && size ? Math.min(bytesRead / size, 1) : 0) / chosen.length;
-  }, finished / chosen.length);
-  const text = chosen.length ? `Read ${finished} of ${count(chosen.length, "source")} · ${size(bytes)}` : "Starting…";
-  return working(text, fraction || undefined, () => analysis.cancel());
 }
 
 class AnalysisView extends View {
@@ -72,30 +61,24 @@ class AnalysisView extends View {
 
   /** A button and not a link, because the address bar may be the host's. */
   private shortcut(heading: string, label: string) {
-    const go = () => {
+    return linkButton(label, () => {
       const target = this.querySelector<HTMLElement>(`#${heading}`);
       target?.focus({ preventScroll: true });
       target?.closest("section")?.scrollIntoView();
-    };
-    return html`<button type="button" class="link" @click=${go}>${label}</button>`;
+    });
   }
 
   private renderNotices() {
     const { status, report, run, reopened } = this.state;
     const lost = report?.sources.filter(({ status }) => status === "partial" || status === "unreadable").length;
-    const notices = [
+    const why = this.around.view === "full" ? this.shortcut("sources", "See why") : nothing;
+    return [
       status === "cancelled" &&
-        html`Cancelled. ${report ? "This is what was read until then." : "Nothing was read."}
-          <button type="button" class="link" @click=${this.around.retry}>Start again</button>`,
-      run?.running && "This job is still running, so more artifacts will come.",
-      reopened && "This is a saved report. It holds no logs, so its lines cannot be opened.",
-      lost &&
-        html`${count(lost, "source")} could not be read in full.
-          ${this.around.view === "full" ? this.shortcut("sources", "See why") : nothing}`,
-    ];
-    return notices
-      .filter(Boolean)
-      .map((notice) => html`<p class="callout notice">${icon("warn")}<span>${notice}</span></p>`);
+        cancelled(report ? "This is what was read until then." : "Nothing was read.", this.around.retry),
+      run?.running && notice("This job is still running, so more artifacts will come."),
+      reopened && notice("This is a saved report. It holds no logs, so its lines cannot be opened."),
+      lost && notice(html`${count(lost, "source")} could not be read in full. ${why}`),
+    ].filter(Boolean);
   }
 
   private renderVerdict(scene: Scene) {
@@ -141,7 +124,7 @@ class AnalysisView extends View {
   override render() {
     const { analysis, state, scene, around } = this;
     const open = (citation: Citation) => scene && openLog(scene, citation);
-    return html`${state.status === "running" ? progress(analysis, state) : nothing}
+    return html`${state.status === "running" ? progressBar(state, () => analysis.cancel()) : nothing}
       ${state.error && failure(state.error, around.retry)} ${this.renderNotices()} ${scene && this.renderReport(scene)}
       ${around.view === "full" ? html`<prowlens-sources .analysis=${analysis} .state=${state} .open=${open}></prowlens-sources>` : nothing}
       ${scene && this.renderDialogs(scene)}`;

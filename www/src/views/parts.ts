@@ -18,6 +18,9 @@ export const pill = (tone: Tone, text: string) => html`<span class="pill ${tone}
 
 export const status = (tone: Tone, text: string) => html`<span class="status ${tone}">${icon(tone)}${text}</span>`;
 
+export const linkButton = (label: unknown, onClick: () => void) =>
+  html`<button type="button" class="link" @click=${onClick}>${label}</button>`;
+
 export function iconButton(name: IconName, label: string, onClick: () => void, disabled = false): TemplateResult {
   return html`<button type="button" class="button quiet" aria-label=${label} title=${label} ?disabled=${disabled}
     @click=${onClick}>${icon(name)}</button>`;
@@ -82,14 +85,10 @@ export function failure(error: ProwlensError, retry?: () => void): TemplateResul
   </div>`;
 }
 
-/** With no fraction, the bar only shows that work goes on. */
-export function working(text: string, fraction: number | undefined, cancel: () => void): TemplateResult {
-  return html`<div class="row working">
-    <progress aria-label="Progress" value=${fraction ?? nothing}></progress>
-    <span class="muted">${text}</span>
-    <button type="button" class="button push" @click=${cancel}>Cancel</button>
-  </div>`;
-}
+export const notice = (text: unknown) => html`<p class="callout notice">${icon("warn")}<span>${text}</span></p>`;
+
+export const cancelled = (kept: string, retry: () => void) =>
+  notice(html`Cancelled. ${kept} ${linkButton("Start again", retry)}`);
 
 /** Opens a <dialog> as it enters the page. For Lit's `ref`. */
 export function showModal(dialog: Element | undefined): void {

@@ -1,14 +1,23 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import type { ListedRun, RunGroup, Runs } from "../engine/index.ts";
+import type { ListedRun, RunGroup, Runs, Trend } from "../engine/index.ts";
 import { copyButton } from "./copy-button.ts";
 import { count, dateTime, words } from "./format.ts";
 import { versions } from "./overview.ts";
-import { failure, OUTCOMES, status, type Tone, working } from "./parts.ts";
+import { cancelled, failure, OUTCOMES, status, type Tone } from "./parts.ts";
+import { progressBar, progressOf } from "./progress.ts";
 import type { ViewState } from "./scene.ts";
 import { fieldValue } from "./view.ts";
 
 export const RUN_LIMITS = [20, 50, 100, 200];
+
+const TRENDS: Record<Exclude<Trend, "once">, string> = {
+  always: "Every run that got as far",
+  new: "New, and no pass since",
+  ended: "Came and ended",
+  intermittent: "Comes and goes",
+};
+const HEADINGS = ["Run", "Started (UTC)", "Versions", "Outcome", "Upgrade", "Cause and culprit"];
 
 export interface RunsScene {
   runs: Runs;
@@ -23,32 +32,33 @@ function outcomeOf(row: ListedRun, isRunning: boolean): [Tone, string] {
   return row.state === "error" ? ["warn", "Not read"] : OUTCOMES[row.outcome];
 }
 
-/** One cell a run, oldest first. A row of the table does the same by keyboard. */
-function strip(scene: RunsScene, inTimeOrder: ListedRun[], group: RunGroup) {
-  const members = new Set(group.rows.map((index) => inTimeOrder[index]?.run));
-  const cell = (row: ListedRun) => {
-    const look = members.has(row.run) ? "hit" : row.state === "done" ? row.outcome : "unknown";
-    return html`<i class=${look} title="${row.label}: ${row.title}" @click=${() => scene.change({ run: row.run })}></i>`;
-  };
-  const places = inTimeOrder.flatMap(({ run }, index) => (members.has(run) ? index + 1 : []));
-  return html`<div class="strip" role="img" aria-label="Runs ${places.join(", ")} of ${inTimeOrder.length}, oldest first">
-    ${inTimeOrder.map(cell)}
-  </div>`;
+/** One cell a run, oldest first. A row of the table opens the same run by keyboard. */
+function strip(scene: RunsScene, group: RunGroup) {
+  const { rows } = scene.runs.state;
+  const cell = (row: ListedRun, index: number) =>
+    html`<i class=${group.rows.includes(index) ? "hit" : row.outcome} title="${row.label}: ${row.title}"
+      @click=${() => scene.change({ run: row.run })}></i>`;
+  const label = `Runs ${group.rows.map((index) => index + 1).join(", ")} of ${rows.length}, oldest first`;
+  return html`<div class="strip" role="img" aria-label=${label}>${rows.map(cell)}</div>`;
 }
 
-function groups(scene: RunsScene, heading: string, some: RunGroup[]) {
+function seen({ firstSeen, lastSeen }: RunGroup) {
+  if (!firstSeen || !lastSeen) return nothing;
+  return firstSeen === lastSeen
+    ? ` · ${dateTime(firstSeen)} UTC`
+    : ` · First seen ${dateTime(firstSeen)}, last seen ${dateTime(lastSeen)} UTC`;
+}
+
+function groups(scene: RunsScene, heading: string, ofCi: boolean) {
+  const some = scene.runs.state.groups.filter(({ ci }) => ci === ofCi);
   if (!some.length) return nothing;
-  const inTimeOrder = scene.runs.state.rows;
-  const seen = ({ firstSeen, lastSeen }: RunGroup) => {
-    if (!firstSeen || !lastSeen) return nothing;
-    return firstSeen === lastSeen
-      ? ` · Seen ${dateTime(firstSeen)} UTC`
-      : ` · First seen ${dateTime(firstSeen)}, last seen ${dateTime(lastSeen)} UTC`;
-  };
   const item = (group: RunGroup) => html`<li>
     <b class="tally">${group.count}×</b>
-    <div><b>${group.title}</b><p class="note"><code>${group.signature}</code>${seen(group)}</p></div>
-    ${strip(scene, inTimeOrder, group)}
+    <div>
+      <b>${group.title}</b> ${group.trend === "once" ? nothing : html`<span class="tag">${TRENDS[group.trend]}</span>`}
+      <p class="note"><code>${group.signature}</code>${seen(group)}</p>
+    </div>
+    ${strip(scene, group)}
   </li>`;
   return html`<h3>${heading}</h3><ul class="groups" aria-label=${heading}>${some.map(item)}</ul>`;
 }
@@ -59,7 +69,6 @@ export function runsHeadline(rows: ListedRun[]): string {
 
 function summary(scene: RunsScene) {
   const { rows, groups: all, ...runs } = scene.runs.state;
-  const ofCi = all.filter((group) => group.ci);
   const tallies: [Tone, number, string][] = [
     ["bad", runs.productFailures, "failed in the product"],
     ["warn", runs.ciFailures, "failed in CI itself"],
@@ -81,12 +90,8 @@ function summary(scene: RunsScene) {
       </div>
     </div>
     <p class="row choices">${tallies.filter(([, runs]) => runs).map(([tone, runs, text]) => status(tone, `${runs} ${text}`))}</p>
-    ${groups(
-      scene,
-      "Failures of the product",
-      all.filter((group) => !group.ci),
-    )}
-    ${groups(scene, "Failures of CI itself", ofCi)}
+    ${groups(scene, "Failures of the product", false)}
+    ${groups(scene, "Failures of CI itself", true)}
     ${
       all.length
         ? html`<ul class="row legend strip-legend">
@@ -105,35 +110,35 @@ function runRow(scene: RunsScene, row: ListedRun) {
     <td>${versions(row)}</td>
     <td>${status(...outcomeOf(row, scene.runs.state.status === "running"))}</td>
     <td>${row.upgrade === "unknown" ? nothing : words(row.upgrade)}</td>
-    <td>${row.outcome === "succeeded" ? nothing : row.title}</td>
+    <td>${row.outcome === "succeeded" ? nothing : row.title}${row.error && html`<p class="note">${row.error.advice}</p>`}</td>
   </tr>`;
 }
 
+function runTable(scene: RunsScene) {
+  const newestFirst = scene.runs.state.rows.toReversed();
+  const rows = repeat(
+    newestFirst,
+    ({ run }) => run,
+    (row) => runRow(scene, row),
+  );
+  return html`<section class="card" aria-labelledby="runs">
+    <h2 id="runs">Runs</h2>
+    <div class="scroller">
+      <table class="runs" aria-labelledby="runs">
+        <thead><tr>${HEADINGS.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+        <tbody>${rows}</tbody>
+      </table>
+    </div>
+  </section>`;
+}
+
 export function runsView(scene: RunsScene) {
-  const { runs } = scene;
+  const { runs, retry } = scene;
   const { rows, status, error } = runs.state;
-  const finished = rows.filter(({ state }) => state !== "queued").length;
-  const text = rows.length ? `Read ${finished} of ${count(rows.length, "run")}` : "Listing the runs…";
-  const headings = ["Run", "Started (UTC)", "Versions", "Outcome", "Upgrade", "Cause and culprit"];
-  return html`${status === "running" ? working(text, finished / rows.length || undefined, () => runs.cancel()) : nothing}
-    ${status === "cancelled" ? html`<p class="callout">Cancelled after ${count(finished, "run")}. <button type="button" class="link" @click=${scene.retry}>Start again</button></p>` : nothing}
-    ${error && failure(error, scene.retry)}
-    ${
-      rows.length
-        ? html`${summary(scene)}
-          <section class="card" aria-labelledby="runs">
-            <h2 id="runs">Runs</h2>
-            <div class="scroller">
-              <table class="runs" aria-labelledby="runs">
-                <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-                <tbody>${repeat(
-                  rows.toReversed(),
-                  ({ run }) => run,
-                  (row) => runRow(scene, row),
-                )}</tbody>
-              </table>
-            </div>
-          </section>`
-        : nothing
-    }`;
+  return [
+    status === "running" ? progressBar(runs.state, () => runs.cancel()) : nothing,
+    status === "cancelled" ? cancelled(`${count(progressOf(runs.state).done, "run")} read.`, retry) : nothing,
+    error && failure(error, retry),
+    rows.length ? [summary(scene), runTable(scene)] : nothing,
+  ];
 }

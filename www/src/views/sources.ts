@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
 import type { Analysis, AnalysisState, Artifact, SourceStatus, SourceSummary } from "../engine/index.ts";
 import { count, fileName, number, size } from "./format.ts";
-import { capped, fold, status, type Tone } from "./parts.ts";
+import { capped, fold, linkButton, status, type Tone } from "./parts.ts";
 import type { Citation } from "./scene.ts";
 import { define, fieldValue, View } from "./view.ts";
 
@@ -44,7 +44,7 @@ class Sources extends View {
     const total = artifact?.size && artifact.size >= artifact.bytesRead ? artifact.size : undefined;
     return html`<li>
       <div class="source-name">
-        ${isViewable ? html`<button type="button" class="link" @click=${() => this.open({ source: name, line: 1 })}>${path(name)}</button>` : path(name)}
+        ${isViewable ? linkButton(path(name), () => this.open({ source: name, line: 1 })) : path(name)}
         ${problems.map((problem) => html`<p class="note">${problem}</p>`)}
       </div>
       ${state === "reading" ? html`<progress aria-label="Reading ${name}" max=${total ?? 1} value=${total ? artifact?.bytesRead : nothing}></progress>` : nothing}

@@ -5,7 +5,7 @@ import type { Condition, Role } from "../../engine/index.ts";
 import { comparedTag } from "../comparison.ts";
 import { clock, date, duration, number, parseTime, words } from "../format.ts";
 import { icon } from "../icons.ts";
-import { cite, iconButton, longText, status } from "../parts.ts";
+import { cite, iconButton, linkButton, longText, status } from "../parts.ts";
 import type { Scene, ViewState } from "../scene.ts";
 import { describeRange } from "../timeline/axis.ts";
 import { confine, parseRange, wholeRange } from "../timeline/range.ts";
@@ -138,7 +138,7 @@ class ConditionTable extends View {
   private renderRows() {
     if (!this.rows.length) {
       return html`<p class="empty">No row passes these filters.
-        <button type="button" class="link" @click=${() => this.scene.change(NO_FILTERS)}>Clear filters</button></p>`;
+        ${linkButton("Clear filters", () => this.scene.change(NO_FILTERS))}</p>`;
     }
     const shown = this.rows.slice(this.page * PAGE_ROWS, (this.page + 1) * PAGE_ROWS);
     return html`<div class="scroller">
