@@ -20,10 +20,6 @@ pub fn render(report: &Report, finding_index: usize, link: Option<&str>, markup:
         vec![markup.list(lines.into_iter().take(MAX_LISTED).chain(rest).map(|line| markup.text(&line)))]
     };
     let others = report.findings.iter().enumerate().filter(|&(index, _)| index != finding_index);
-    let problems = report
-        .sources
-        .iter()
-        .flat_map(|source| source.problems.iter().map(|problem| format!("{}: {problem}", source.name)));
     let searches = finding.map(search_links).unwrap_or_default();
     let sections = [
         ("From cause to symptom", list(finding.map(words::chain).filter(|chain| chain.len() > 1).unwrap_or_default())),
@@ -32,8 +28,8 @@ pub fn render(report: &Report, finding_index: usize, link: Option<&str>, markup:
         ("Missing evidence", verdict.missing.iter().flat_map(|step| instruction(step, markup)).collect()),
         ("Also found", list(others.map(|(_, other)| format!("{} ({})", other.title, other.component)).collect())),
         ("Warnings", list(report.warnings.iter().map(|warning| warning.summary.clone()).collect())),
-        ("Not read", list(problems.collect())),
-        ("Seen before?", vec![markup.list(searches.iter().map(|search| markup.link(&search.label, &search.url)))]),
+        ("Not read in full", list(words::gaps(report))),
+        ("Similar failures", vec![markup.list(searches.iter().map(|search| markup.link(&search.label, &search.url)))]),
     ];
 
     let mut blocks = vec![markup.heading(2, title), markup.text(summary), facts(report, finding, link, markup)];

@@ -1,6 +1,6 @@
 //! Wording that the bug report, the summary of runs and the terminal share.
 
-use crate::report::{Culprit, Finding, Report, UpgradeState};
+use crate::report::{Culprit, Finding, Report, SourceStatus, UpgradeState};
 
 /// Replaces what a terminal would obey, or what would reorder the text around it. Line feeds and tabs stay.
 pub fn printable(text: &str) -> String {
@@ -87,6 +87,16 @@ pub fn chain(finding: &Finding) -> Vec<String> {
         .iter()
         .map(|link| format!("{}: {}", format!("{} {}", link.kind, link.name).trim(), link.state))
         .collect()
+}
+
+/// One line for each thing that was not read.
+pub fn gaps(report: &Report) -> Vec<String> {
+    let gaps = report.sources.iter().flat_map(|source| {
+        let is_bare = source.problems.is_empty() && source.status != SourceStatus::Read;
+        let problems = source.problems.iter().cloned().chain(is_bare.then(|| source.status.to_string()));
+        problems.map(|problem| format!("{}: {problem}", source.name))
+    });
+    gaps.collect()
 }
 
 fn joined(parts: impl Iterator<Item = String>, separator: &str) -> Option<String> {

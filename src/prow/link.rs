@@ -165,7 +165,7 @@ fn on_deck(url: &Url, segments: &[&str]) -> Option<Result<Link, Failure>> {
         (is_number(id) && !job.contains('/')).then(|| Place::Named { guess, live }.into())
     };
     let link = match segments {
-        ["view", "gs" | "gcs", rest @ ..] => in_prow_layout(rest),
+        ["view", "gs" | "gcs", rest @ ..] => in_prow_layout(rest).filter(|link| link.kind() == LinkTarget::Run),
         ["view", "s3", rest @ ..] => in_prow_layout(rest).and_then(|link| match link.place {
             Place::Run(run) => Some(Link { place: Place::S3Run(run), ..link }),
             _ => None,

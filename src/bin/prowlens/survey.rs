@@ -63,12 +63,13 @@ async fn read_each(
     progress: &Progress,
     on_result: &mut dyn FnMut(&str, Result<Report, Failure>),
 ) -> Result<(), Failure> {
-    let client = http::client()?;
+    let client = http::client();
+    let client = || client.as_ref().map_err(Failure::clone);
     let (mut links, mut seen) = (Vec::new(), HashSet::new());
     progress.count_to(arguments.inputs.len());
     for argument in &arguments.inputs {
         let result = match Input::parse(argument) {
-            Ok(Input::Link(link)) => match client.runs_of(&link, arguments.limit).await {
+            Ok(Input::Link(link)) => match client()?.runs_of(&link, arguments.limit).await {
                 Ok(runs) => {
                     links.extend(runs.into_iter().filter(|run| seen.insert(run.clone())));
                     progress.advance(|| ());
@@ -82,6 +83,8 @@ async fn read_each(
         on_result(&argument.to_string_lossy(), result);
     }
     progress.count_to(links.len());
-    runs::survey(&client, &links, on_result).await;
+    if !links.is_empty() {
+        runs::survey(client()?, &links, on_result).await;
+    }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! One report: the verdict first, the detail beneath it.
 
 use prowlens::export::words;
-use prowlens::report::{Evidence, Finding, NextStep, OperatorUpdate, PhaseState, Report, SourceStatus, TestResult};
+use prowlens::report::{Evidence, Finding, NextStep, OperatorUpdate, PhaseState, Report, TestResult};
 
 use super::page::Page;
 use super::{BAD, BOLD, CODE, DIM, NOTABLE, PLAIN, conditions, style_of};
@@ -103,12 +103,7 @@ fn tests(page: &mut Page, report: &Report) {
 }
 
 fn sources(page: &mut Page, report: &Report) {
-    let problems = report.sources.iter().flat_map(|source| {
-        let is_bare = source.problems.is_empty() && source.status != SourceStatus::Read;
-        let problems = source.problems.iter().cloned().chain(is_bare.then(|| source.status.to_string()));
-        problems.map(|problem| format!("{}: {problem}", source.name))
-    });
-    section(page, "Not read in full", &problems.collect::<Vec<_>>(), |page, problem| {
+    section(page, "Not read in full", &words::gaps(report), |page, problem| {
         page.paragraph((NOTABLE, "  ! "), PLAIN, problem);
     });
     let read = report.sources.iter().filter(|source| source.bytes > 0);
