@@ -20,7 +20,7 @@ pub fn markdown(summary: &RunSummary) -> String {
     }
     let headings = ["Run", "Started (UTC)", "Versions", "Outcome", "Upgrade", "Verdict"];
     blocks.push(MARKUP.heading(3, "Runs"));
-    blocks.push(markdown_table(&headings, summary.rows.iter().rev().map(row_cells)));
+    blocks.push(markdown_table(&headings, summary.rows.iter().rev().map(|row| row_cells(&summary, row))));
     document(blocks)
 }
 
@@ -40,9 +40,10 @@ fn group_cells(summary: &RunSummary, group: &RunGroup) -> Vec<String> {
     ]
 }
 
-fn row_cells(row: &RunRow) -> Vec<String> {
+fn row_cells(summary: &RunSummary, row: &RunRow) -> Vec<String> {
+    let label = format!("{} {}", summary.telling_job(row).unwrap_or_default(), row.label());
     vec![
-        MARKUP.link(row.label(), &row.run),
+        MARKUP.link(&label, &row.run),
         time(&row.started),
         MARKUP.text(&words::versions(row.from.as_deref(), row.to.as_deref()).unwrap_or_default()),
         row.outcome.to_string(),

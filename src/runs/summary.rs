@@ -128,6 +128,12 @@ impl RunSummary {
         [("Product failures", product), ("CI's own failures", ci)].into_iter().filter(|(_, groups)| !groups.is_empty())
     }
 
+    /// A row's job, when the rows are of more than one.
+    pub fn telling_job<'a>(&self, row: &'a RunRow) -> Option<&'a str> {
+        let job = row.job.as_deref()?;
+        self.rows.iter().filter_map(|other| other.job.as_deref()).any(|other| other != job).then_some(job)
+    }
+
     /// One mark a run, oldest first, which [`Self::STRIP_LEGEND`] explains.
     pub fn strip(&self, group: &RunGroup) -> String {
         let mark = |row: &RunRow| match row.outcome {

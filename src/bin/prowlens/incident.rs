@@ -74,7 +74,9 @@ pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
     }
     for input in inputs {
         if let Input::Link(link) = input {
-            incident.fetch(link, depth).await?;
+            let which = if incident.is_alone { String::new() } else { format!("{}: ", link.label()) };
+            let named = |failure: Failure| Failure { message: which + &failure.message, ..failure };
+            incident.fetch(link, depth).await.map_err(named)?;
         }
     }
     incident.report()
@@ -98,6 +100,7 @@ impl Incident {
         let client = http::client()?;
         let progress = Progress::start(&link.label());
         let mut run = client.open(link).await?;
+        progress.advance(|| ());
         if !self.is_alone {
             let name = run.info.as_ref().map_or(format!("link-{}", self.runs.len() + 1), |info| info.build_id.clone());
             run.name_prefix = format!("{name}/");

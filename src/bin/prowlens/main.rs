@@ -59,14 +59,20 @@ async fn compare(arguments: &Compare) -> Result<ExitCode, Error> {
         }
     };
     let passing = incident::analyze(std::slice::from_ref(&passing_input)).await?;
-    let passing_name = passing_input.to_string_lossy();
+    let passing_name = passing_input.to_string_lossy().into_owned();
     if passing.verdict.outcome == Outcome::Failed {
         output::note(&format!("{passing_name} failed too, so what it shares may not be routine."));
     }
     let (comparison, secrets) = (prowlens::runs::compare(&failed, &passing), arguments.masking.secrets());
     match arguments.format {
-        ComparisonFormat::Text => output::styled(&text::comparison(&masked(&comparison, secrets), &passing_name)),
-        ComparisonFormat::Json => output::data(&export::json_line(&comparison, secrets)),
+        ComparisonFormat::Text => {
+            output::styled(&text::comparison(&masked(&comparison, secrets), &masked(&passing_name, secrets)))
+        }
+        ComparisonFormat::Json => {
+            let mut json = serde_json::json!(comparison);
+            json["passing"] = passing_name.into();
+            output::data(&export::json_line(&json, secrets))
+        }
     }?;
     Ok(ExitCode::SUCCESS)
 }

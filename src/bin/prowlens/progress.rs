@@ -9,13 +9,13 @@ use prowlens::prow::{ArtifactState, Event};
 const TEMPLATE: &str = "{spinner} [{bar:20}] {pos}/{len} {wide_msg}";
 const TICK: Duration = Duration::from_millis(120);
 
-/// It clears itself when dropped.
+/// It starts with one step, the listing, and clears itself when dropped.
 pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn start(what: &str) -> Self {
         let style = ProgressStyle::with_template(TEMPLATE).expect("the template is valid").progress_chars("=> ");
-        let bar = ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(1).with_style(style).with_finish(ProgressFinish::AndClear);
         bar.set_message(one_line(what));
         bar.enable_steady_tick(TICK);
         Self(bar)

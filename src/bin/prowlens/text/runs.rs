@@ -20,7 +20,8 @@ pub fn runs(summary: &RunSummary) -> String {
         page.paragraph((PLAIN, ""), DIM, RunSummary::STRIP_LEGEND);
     }
     page.heading("Runs");
-    page.table(&["RUN", "STARTED (UTC)", "OUTCOME", "UPGRADE", "VERSIONS"], summary.rows.iter().rev().map(row));
+    let headings = ["RUN", "STARTED (UTC)", "OUTCOME", "UPGRADE", "VERSIONS", "JOB"];
+    page.table(&headings, summary.rows.iter().rev().map(|each| row(summary, each)));
     page.finish()
 }
 
@@ -36,7 +37,7 @@ fn group(page: &mut Page, summary: &RunSummary, group: &RunGroup) {
     page.paragraph((PLAIN, INDENT), PLAIN, &format!("{} {}{seen}", summary.strip(group), group.trend));
 }
 
-fn row(row: &RunRow) -> Row {
+fn row(summary: &RunSummary, row: &RunRow) -> Row {
     let outcome = row.error.as_ref().map_or(row.outcome.id(), |failure| failure.kind.id());
     let cells = vec![
         (PLAIN, row.label().into()),
@@ -44,6 +45,7 @@ fn row(row: &RunRow) -> Row {
         (style_of(row.outcome), outcome.into()),
         (PLAIN, if row.upgrade == UpgradeState::Unknown { "" } else { row.upgrade.id() }.into()),
         (PLAIN, words::versions(row.from.as_deref(), row.to.as_deref()).unwrap_or_default()),
+        (PLAIN, summary.telling_job(row).unwrap_or_default().into()),
     ];
     Row { cells, detail: (row.signature.is_some() || row.error.is_some()).then(|| row.title.clone()) }
 }
