@@ -26,6 +26,11 @@ test: lint build
 	cargo test
 	npx playwright test
 
+bench: build
+	scripts/setup.sh browser
+	scripts/setup.sh ripgrep
+	node bench/run.js $(FILES)
+
 lint: wasm
 	scripts/setup.sh workflow_linter
 	cargo fmt --all --check

@@ -36,27 +36,47 @@ fn assert_current(path: &str, expected: &str) {
     }
 }
 
-#[test]
-fn typescript_types_are_current() {
+const HEADER: &str = "// Written by `cargo test --lib generated`.\n\n";
+
+fn report_declarations() -> BTreeMap<String, String> {
     let mut declarations = Declarations::default();
     declarations.visit::<Report>();
-    declarations.visit::<Failure>();
-    declarations.visit::<FoundLink>();
-    declarations.visit::<RunInfo>();
+    declarations.0
+}
+
+/// These are the npm package's too.
+#[test]
+fn report_types_are_current() {
+    let body = report_declarations().into_values().collect::<Vec<_>>().join("\n");
+    assert_current("www/src/generated/report.ts", &format!("{HEADER}{body}"));
+}
+
+/// These pass only between the core and its own page.
+#[test]
+fn internal_types_are_current() {
+    let mut declarations = Declarations::default();
     declarations.visit::<Artifact>();
     declarations.visit::<ArtifactProgress>();
-    declarations.visit::<TextSize>();
-    declarations.visit::<Row>();
-    declarations.visit::<Query>();
-    declarations.visit::<Direction>();
-    declarations.visit::<Match>();
-    declarations.visit::<Format>();
-    declarations.visit::<Secrets>();
-    declarations.visit::<SearchLink>();
-    declarations.visit::<RunSummary>();
     declarations.visit::<Comparison>();
+    declarations.visit::<Direction>();
+    declarations.visit::<Failure>();
+    declarations.visit::<Format>();
+    declarations.visit::<FoundLink>();
+    declarations.visit::<Match>();
+    declarations.visit::<Query>();
+    declarations.visit::<Row>();
+    declarations.visit::<RunInfo>();
+    declarations.visit::<RunSummary>();
+    declarations.visit::<SearchLink>();
+    declarations.visit::<Secrets>();
+    declarations.visit::<TextSize>();
+    let public = report_declarations();
+    declarations.0.retain(|name, _| !public.contains_key(name));
     let body = declarations.0.into_values().collect::<Vec<_>>().join("\n");
-    assert_current("www/src/generated/types.ts", &format!("// Written by `cargo test --lib generated`.\n\n{body}"));
+    let is_used = |name: &String| body.contains(&format!(": {name}"));
+    let imports = public.into_keys().filter(is_used).collect::<Vec<_>>().join(", ");
+    let links = format!("import type {{ {imports} }} from \"./report.ts\";\nexport type * from \"./report.ts\";\n");
+    assert_current("www/src/generated/types.ts", &format!("{HEADER}{links}\n{body}"));
 }
 
 #[test]

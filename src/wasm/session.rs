@@ -30,8 +30,8 @@ pub struct Session {
 #[wasm_bindgen]
 impl Session {
     #[wasm_bindgen(constructor)]
-    pub fn new(storage: Option<String>, small: bool) -> Self {
-        let incident = Incident::new(storage.clone(), if small { Depth::Small } else { Depth::Full }, !small);
+    pub fn new(storage: Option<String>, small: bool, keeps_text: bool) -> Self {
+        let incident = Incident::new(storage.clone(), if small { Depth::Small } else { Depth::Full }, keeps_text);
         Self { storage, incident, canceller: Canceller::default(), report: RefCell::default() }
     }
 

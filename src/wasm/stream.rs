@@ -4,21 +4,41 @@ use std::pin::pin;
 
 use futures_util::future::{Either, select};
 use gloo::timers::future::TimeoutFuture;
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Date, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, ReadableStream, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{Blob, ReadableStream, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
 
 /// How much is in WASM memory at once. It fits the processor's cache, and bounds what one piece of gzip can expand to.
 const PIECE_BYTES: u32 = 128 << 10;
+const BUFFER_BYTES: f64 = 512.0 * 1024.0;
+const TURN_MS: f64 = 80.0;
 /// Above the 90 s after which Deck's own route gives up.
 const PATIENCE_SECONDS: u32 = 100;
 
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
 
 /// Feeds a Blob to the sink for as long as that wants more.
+///
+/// Reading into one buffer again and again saves the browser an allocation a chunk, which is a good part of the whole
+/// analysis. Not every browser has such a reader.
 pub async fn read_blob(blob: &Blob, sink: Sink<'_>) -> Result<(), JsValue> {
-    read_stream(&blob.stream(), sink, &mut |_| ()).await
+    let stream = blob.stream();
+    let Ok(reader) = ReadableStreamByobReader::new(&stream) else {
+        return read_stream(&stream, sink, &mut |_| ()).await;
+    };
+    let mut feeder = Feeder::new(sink);
+    let mut unread = blob.size();
+    let mut buffer = Uint8Array::new_with_length(unread.min(BUFFER_BYTES) as u32);
+    while unread > 0.0 {
+        let Some(chunk) = chunk_of(JsFuture::from(reader.read_with_array_buffer_view(&buffer)).await?) else { break };
+        unread -= f64::from(chunk.length());
+        buffer = Uint8Array::new(&chunk.buffer());
+        if !feeder.feed(&chunk).await {
+            break;
+        }
+    }
+    Ok(())
 }
 
 /// Feeds a stream to the sink for as long as that wants more, showing each chunk to `keep` first.
@@ -28,27 +48,49 @@ pub async fn read_stream(
     keep: &mut dyn FnMut(&Uint8Array),
 ) -> Result<(), JsValue> {
     let reader = ReadableStreamDefaultReader::new(stream)?;
-    let mut piece = Vec::new();
-    loop {
-        let result: ReadableStreamReadResult = patiently(JsFuture::from(reader.read())).await?.unchecked_into();
-        if result.get_done() == Some(true) {
-            return Ok(());
-        }
-        let chunk: Uint8Array = result.get_value().unchecked_into();
+    let mut feeder = Feeder::new(sink);
+    while let Some(chunk) = chunk_of(patiently(JsFuture::from(reader.read())).await?) {
         keep(&chunk);
-        if !feed(&chunk, &mut piece, sink) {
-            return Ok(());
+        if !feeder.feed(&chunk).await {
+            break;
         }
     }
+    Ok(())
 }
 
-fn feed(chunk: &Uint8Array, piece: &mut Vec<u8>, sink: Sink) -> bool {
-    (0..chunk.length()).step_by(PIECE_BYTES as usize).all(|start| {
-        let part = chunk.subarray(start, start + PIECE_BYTES);
-        piece.resize(part.length() as usize, 0);
-        part.copy_to(piece);
-        sink(piece)
-    })
+fn chunk_of(result: JsValue) -> Option<Uint8Array> {
+    let result: ReadableStreamReadResult = result.unchecked_into();
+    (result.get_done() != Some(true)).then(|| result.get_value().unchecked_into())
+}
+
+struct Feeder<'a> {
+    sink: Sink<'a>,
+    piece: Vec<u8>,
+    last_pause_ms: f64,
+}
+
+impl<'a> Feeder<'a> {
+    fn new(sink: Sink<'a>) -> Self {
+        Self { sink, piece: Vec::new(), last_pause_ms: Date::now() }
+    }
+
+    /// Returns whether the sink wants more.
+    async fn feed(&mut self, chunk: &Uint8Array) -> bool {
+        for start in (0..chunk.length()).step_by(PIECE_BYTES as usize) {
+            let part = chunk.subarray(start, start.saturating_add(PIECE_BYTES));
+            self.piece.resize(part.length() as usize, 0);
+            part.copy_to(&mut self.piece);
+            if !(self.sink)(&self.piece) {
+                return false;
+            }
+            // A stream that is always ready would leave the thread no turn for progress or for cancelling.
+            if Date::now() - self.last_pause_ms > TURN_MS {
+                TimeoutFuture::new(0).await;
+                self.last_pause_ms = Date::now();
+            }
+        }
+        true
+    }
 }
 
 pub fn blob_of(text: &str) -> Blob {

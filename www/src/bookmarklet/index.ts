@@ -1,6 +1,6 @@
 /** The site's side of the bookmarklet. */
 
-import { type Input, ProwlensError } from "../engine/index.ts";
+import { ProwlensError } from "../engine/index.ts";
 import { useRelay } from "../engine/relay.ts";
 import { bookmarklet } from "./script.ts";
 
@@ -18,10 +18,10 @@ export function bookmarkletUrl(siteUrl: string): string {
 }
 
 /**
- * Answers a click on the bookmarklet, if that is what opened this page. For selected text it promises the input. For a
+ * Answers a click on the bookmarklet, if that is what opened this page. For selected text it promises the text. For a
  * link, which the address already names, it lets the analysis read through the other page and returns nothing.
  */
-export function receiveFromBookmarklet(): Promise<{ inputs: Input[]; origin: string }> | null {
+export function receiveFromBookmarklet(): Promise<string> | null {
   const fields = new URLSearchParams(location.hash.slice(1));
   const origin = fields.get("from");
   if (origin === null) return null;
@@ -44,9 +44,9 @@ export function receiveFromBookmarklet(): Promise<{ inputs: Input[]; origin: str
   return null;
 }
 
-async function selectedText(page: Window | null, origin: string) {
+async function selectedText(page: Window | null, origin: string): Promise<string> {
   const answer = page && (await greet(page, origin));
-  if (answer) return { inputs: [answer.text], origin };
+  if (answer) return answer.text;
   throw new ProwlensError(
     "unreachable",
     "The page with the selected text did not answer. Some sites cut their windows off from others.",

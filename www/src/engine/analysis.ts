@@ -17,8 +17,10 @@ export interface AnalysisState extends WorkState {
 }
 
 export interface AnalysisOptions extends Options<AnalysisState> {
-  /** Reads only a run's small artifacts, and keeps no text: enough for a badge. */
+  /** Reads only a run's small artifacts: enough for a badge. */
   small?: boolean;
+  /** Whether fetched artifacts are kept for `open`. They are unless it is small. */
+  keepsText?: boolean;
 }
 
 export interface ExportOptions {
@@ -46,7 +48,8 @@ export class Analysis extends Work<AnalysisState> {
     super({ status: "running", error: null, report: null, artifacts: [], run: null, reopened: false }, options);
     const sorted = sortInputs(inputs);
     this.#connect = connect;
-    this.#session = new Remote(connect(), "Session", options.storage, options.small ?? false);
+    const { storage, small = false, keepsText = !small } = options;
+    this.#session = new Remote(connect(), "Session", storage, small, keepsText);
     this.#session.onLost((error) => this.fail(error));
     this.run(this.#gather(sorted));
   }

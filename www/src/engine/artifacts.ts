@@ -1,4 +1,5 @@
 import type { Session } from "../generated/core.js";
+import type { ReadProgress } from "../package/types/prowlens.js";
 
 export interface Artifact {
   /** Its name in the report's `source` fields. */
@@ -9,6 +10,15 @@ export interface Artifact {
   /** An `available` one was listed but not chosen. */
   state: "available" | "queued" | "reading" | "retrying" | "done" | "failed" | "cancelled";
   problem: string | null;
+}
+
+const isUnfinished = ({ state }: { state: string }) => ["queued", "reading", "retrying"].includes(state);
+
+/** How far the reading of artifacts, or of runs, has got. */
+export function progressOf(parts: { state: string; bytesRead?: number }[]): ReadProgress {
+  const chosen = parts.filter(({ state }) => state !== "available");
+  const bytes = chosen.reduce((sum, { bytesRead = 0 }) => sum + bytesRead, 0);
+  return { done: chosen.length - chosen.filter(isUnfinished).length, total: chosen.length, bytes };
 }
 
 /** The files of an analysis, kept up to date from the core's changes. */
@@ -34,9 +44,7 @@ export class Artifacts {
 
   cancelUnfinished(): void {
     for (const [name, artifact] of this.#byName) {
-      if (["queued", "reading", "retrying"].includes(artifact.state)) {
-        this.#byName.set(name, { ...artifact, state: "cancelled" });
-      }
+      if (isUnfinished(artifact)) this.#byName.set(name, { ...artifact, state: "cancelled" });
     }
   }
 }

@@ -9,7 +9,7 @@ import { type RunInput, Runs, type RunsOptions } from "./runs.ts";
 
 export type * from "../generated/types.ts";
 export type { Analysis, AnalysisState, ExportOptions, NamedComparison } from "./analysis.ts";
-export type { Artifact } from "./artifacts.ts";
+export { type Artifact, progressOf } from "./artifacts.ts";
 export { type ErrorKind, ProwlensError } from "./errors.ts";
 export type { Input } from "./inputs.ts";
 export type { ListedRun, RunInput, Runs, RunsState } from "./runs.ts";

@@ -1,6 +1,7 @@
 import { ProwlensError } from "./errors.ts";
 
-export const WASM_URL = new URL("../generated/core_bg.wasm", import.meta.url);
+// A library build would otherwise put it into the script, as base64.
+export const WASM_URL = new URL("../generated/core_bg.wasm?no-inline", import.meta.url);
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 

@@ -9,7 +9,8 @@ let started: Promise<unknown>;
 
 self.onmessage = async ({ data }: MessageEvent<Request>) => {
   if ("module" in data) {
-    started = start(data.module);
+    // The benchmark, or a debugger, can then see how much memory the core has taken.
+    started = start(data.module).then((memory) => Object.assign(self, { memory }));
     // Held for life, so that the page learns of a death that raises no event.
     const hold = () => new Promise(() => reply("locked"));
     navigator.locks?.request(data.lock, hold).catch(() => {});

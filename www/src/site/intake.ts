@@ -1,5 +1,5 @@
 import { html, nothing, render } from "lit";
-import { type FoundLinks, findLinks, type Input } from "../engine/index.ts";
+import { type FoundLinks, findLinks } from "../engine/index.ts";
 import { count, size } from "../views/format.ts";
 import { linkButton } from "../views/parts.ts";
 import { isChecked } from "../views/view.ts";
@@ -43,15 +43,9 @@ export class Intake {
   }
 
   /** Takes what the bookmarklet hands over. */
-  receive(handover: Promise<{ inputs: Input[]; origin: string }>): void {
+  receive(handover: Promise<string>): void {
     this.note(html`<p class="muted" role="status">Waiting for the page where you clicked the bookmarklet…</p>`);
-    const open = async () => {
-      const { inputs, origin } = await handover;
-      if (typeof inputs[0] === "string") return this.takeText(inputs[0]);
-      this.router.openLocal(inputs);
-      this.note(html`<p class="muted">Read from ${origin} under your login. This analysis has no link to share.</p>`);
-    };
-    this.attempt(open());
+    this.attempt(handover.then((text) => this.takeText(text)));
   }
 
   private note(content: unknown): void {

@@ -1,0 +1,84 @@
+// What is measured in Chromium. Each measurement has a new page, so none runs on code that an earlier one made hot.
+
+import { chromium } from "@playwright/test";
+import { launchOptions } from "../scripts/chromium.js";
+import { serveFolders } from "../scripts/static-server.js";
+
+export async function startBrowser() {
+  const server = await serveFolders({ "/pkg/": "pkg", "/site/": "www/dist", "/": "bench" });
+  const browser = await chromium.launch(launchOptions);
+
+  async function onPage(path, measure) {
+    const page = await browser.newPage({ serviceWorkers: "block" });
+    page.setDefaultTimeout(0);
+    await page.goto(server.origin + path);
+    return measure(page).finally(() => page.close());
+  }
+  const withFile = (file, measure) =>
+    onPage("/", (page) => page.setInputFiles("input", file).then(() => measure(page)));
+
+  return {
+    version: browser.version(),
+    close: () => Promise.all([browser.close(), server.close()]),
+
+    analyze: (file) =>
+      withFile(file, async (page) => {
+        const result = await page.evaluate(timeAnalysis);
+        return { ...result, wasmBytes: await page.workers()[0].evaluate(() => memory.buffer.byteLength) };
+      }),
+
+    paste: (text) => onPage("/", (page) => page.evaluate(timeAnalysis, text)),
+
+    highlight: (file, patterns) => withFile(file, (page) => page.evaluate(timeHighlighting, patterns)),
+
+    /** From choosing the file on the real site until its report is drawn and its first piece of evidence is open. */
+    longestTask: (file) =>
+      onPage("/site/", async (page) => {
+        await page.evaluate(watchSite);
+        await page.setInputFiles("#files", file);
+        await page.evaluate(() => finished);
+        const evidence = page.getByRole("region", { name: "Verdict" }).getByRole("button", { name: /:\d+/ });
+        if (await evidence.count()) {
+          await evidence.first().click();
+          await page.locator(".log-row[aria-current=true]").first().waitFor();
+        }
+        await page.waitForTimeout(500);
+        return page.evaluate(() => longestMs);
+      }),
+  };
+}
+
+async function timeAnalysis(text) {
+  const { analyze } = await import("/pkg/prowlens.js");
+  // No input at all: the module is then ready, but has compiled no pattern.
+  await analyze([]);
+  const start = performance.now();
+  const report = await analyze(text ?? document.querySelector("input").files[0]);
+  return { ms: performance.now() - start, conditions: report.conditions.length, title: report.verdict.title };
+}
+
+async function timeHighlighting(patterns) {
+  const start = performance.now();
+  const pattern = new RegExp(patterns.join("|"));
+  const decoder = new TextDecoder();
+  let [unfinished, highlighted] = ["", 0];
+  for await (const chunk of document.querySelector("input").files[0].stream()) {
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    for (const line of lines) if (pattern.test(line)) highlighted++;
+  }
+  if (pattern.test(unfinished)) highlighted++;
+  return { ms: performance.now() - start, highlighted };
+}
+
+function watchSite() {
+  window.longestMs = 0;
+  new PerformanceObserver((tasks) => {
+    for (const { duration } of tasks.getEntries()) window.longestMs = Math.max(longestMs, duration);
+  }).observe({ type: "longtask" });
+  window.finished = new Promise((resolve, reject) => {
+    addEventListener("prowlens-report", () => resolve());
+    addEventListener("prowlens-error", ({ detail }) => reject(new Error(detail.message)));
+  });
+}

@@ -1,0 +1,92 @@
+// Times prowlens beside plain highlighting. Usage: make bench [FILES="a.txt b.json"] [ROUNDS=5]
+
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { startBrowser } from "./browser.js";
+import { intervals, junit, log } from "./inputs.js";
+
+const ROUNDS = Number(process.env.ROUNDS || 5);
+const PATTERNS = "bench/spyglass-patterns.txt";
+/** Chromium reports no shorter task. */
+const LONG_TASK_MS = 50;
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
+const milliseconds = (ms) => `${ms.toFixed(0)} ms`;
+const row = (label, value) => console.log(`  ${label.padEnd(34)}${value}`);
+
+function ownInputs() {
+  mkdirSync("target/bench", { recursive: true });
+  const inputs = {
+    "log.txt": () => log(100e6),
+    "intervals.json": () => intervals(100e6),
+    "junit.xml": () => junit(30e6),
+  };
+  return Object.entries(inputs).map(([name, text]) => {
+    writeFileSync(`target/bench/${name}`, text());
+    return `target/bench/${name}`;
+  });
+}
+
+/** Both programs exit with 0 or 1 when they have done their work. */
+function timeCommand(command, ...args) {
+  const start = performance.now();
+  const { status, error } = spawnSync(command, args, { stdio: ["ignore", "ignore", "inherit"] });
+  if (status !== 0 && status !== 1) throw error ?? new Error(`${command} exited with ${status}`);
+  return { ms: performance.now() - start };
+}
+
+async function measure(browser, file) {
+  const patterns = readFileSync(PATTERNS, "utf8").trimEnd().split("\n");
+  const rounds = [];
+  // Taking turns lets a busy moment cost all four alike.
+  while (rounds.length < ROUNDS) {
+    rounds.push({
+      wasm: await browser.analyze(file),
+      baseline: await browser.highlight(file, patterns),
+      cli: timeCommand("target/release/prowlens", "analyze", "--format", "json", file),
+      ripgrep: timeCommand("rg", "--no-config", "--text", "--count", "--file", PATTERNS, file),
+    });
+  }
+  const { size } = statSync(file);
+  const ms = (name) => median(rounds.map((round) => round[name].ms));
+  const time = (name) =>
+    `${milliseconds(ms(name)).padStart(8)} ${`${megabytes(size / (ms(name) / 1000))}/s`.padStart(10)}`;
+  const [{ wasm, baseline }] = rounds;
+  const longest = await browser.longestTask(file);
+
+  console.log(`\n${basename(file)}: ${megabytes(size)}, ${wasm.conditions} conditions, "${wasm.title}"`);
+  row("analyze() in Chromium", `${time("wasm")}  ${(ms("wasm") / ms("baseline")).toFixed(2)}x JavaScript`);
+  row("JavaScript highlighting", `${time("baseline")}  ${baseline.highlighted} lines`);
+  row("prowlens analyze --format json", `${time("cli")}  ${(ms("cli") / ms("ripgrep")).toFixed(2)}x ripgrep`);
+  row("ripgrep", time("ripgrep"));
+  row("Peak WASM memory", megabytes(Math.max(...rounds.map((round) => round.wasm.wasmBytes))).padStart(8));
+  row("Longest main-thread task, site", (longest ? milliseconds(longest) : `<${LONG_TASK_MS} ms`).padStart(8));
+}
+
+async function measureStart(browser) {
+  const times = [];
+  while (times.length < ROUNDS) times.push((await browser.paste(log(25e3))).ms);
+  const assets = readdirSync("www/dist/assets").map((name) => `www/dist/assets/${name}`);
+  const gzipped = (ending) => {
+    const sizes = assets.filter((file) => file.endsWith(ending)).map((file) => gzipSync(readFileSync(file)).length);
+    return `${(sizes.reduce((sum, size) => sum + size) / 1000).toFixed(0)} KB`.padStart(8);
+  };
+  console.log("\nStarting");
+  row("First paste of 25 KB", milliseconds(median(times)).padStart(8));
+  row("WASM, gzipped", gzipped(".wasm"));
+  row("The site's JavaScript, gzipped", gzipped(".js"));
+}
+
+const files = process.argv.length > 2 ? process.argv.slice(2) : ownInputs();
+const browser = await startBrowser();
+try {
+  console.log(`${cpus().length} x ${cpus()[0].model}, Chromium ${browser.version}, medians of ${ROUNDS}`);
+  for (const file of files) await measure(browser, file);
+  await measureStart(browser);
+} finally {
+  await browser.close();
+}

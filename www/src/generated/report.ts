@@ -1,0 +1,238 @@
+// Written by `cargo test --lib generated`.
+
+export type Cause = "node-not-ready" | "drain-blocked" | "pool-degraded" | "pool-timeout" | "image-pull" | "operator-degraded" | "operator-unavailable" | "operator-stuck" | "manifest-rejected" | "release-rejected" | "operator-flapped" | "disruption" | "test-failed" | "install-failed" | "ci-infrastructure" | "job-timeout" | "step-failed" | "playbook-failed" | "node-filter-ignored";
+
+export type ChainLink = { kind: LinkKind, name: string, 
+/**
+ * What befell it, in a few words.
+ */
+state: string, };
+
+/**
+ * An instant and a span of one change are one row, as is a change repeated in several files.
+ */
+export type Condition = { kind: SubjectKind, name: string, type: string, status: Status, reason: string | null, message: string | null, time: string | null, 
+/**
+ * Since the start of the timeline.
+ */
+offsetMs: number | null, 
+/**
+ * Null when the input does not show how long it lasted.
+ */
+durationMs: number | null, 
+/**
+ * Whether this state is unhealthy. Progressing=True is not, unless it broke an invariant.
+ */
+bad: boolean, 
+/**
+ * What a bad state means for the verdict.
+ */
+role: Role | null, 
+/**
+ * The bug or reason that excuses it.
+ */
+exception: string | null, source: string, line: number, };
+
+export type Confidence = "high" | "medium" | "low";
+
+export type Culprit = { kind: CulpritKind, name: string, };
+
+export type CulpritKind = "operator" | "node" | "pool" | "resource" | "step" | "task" | "test";
+
+export type Evidence = { source: string, 
+/**
+ * Where the quote starts, from 1. Only a line feed ends a line.
+ */
+line: number, quote: string, };
+
+export type Finding = { cause: Cause, culprit: Culprit | null, confidence: Confidence, title: string, summary: string, evidence: Array<Evidence>, 
+/**
+ * From the cause to its last symptom.
+ */
+chain: Array<ChainLink>, 
+/**
+ * What is unhealthy only because of this.
+ */
+victims: Array<Culprit>, nextSteps: Array<NextStep>, 
+/**
+ * The bug component that owns it.
+ */
+component: string, 
+/**
+ * Equal for the same failure on another cluster: cause, operator and reason, joined by `:`.
+ */
+signature: string, 
+/**
+ * Words to search CI logs and bugs for, with nothing particular to this cluster.
+ */
+searchTerms: Array<string>, };
+
+export type Job = { name: string | null, 
+/**
+ * A string, because build ids exceed 2^53.
+ */
+buildId: string | null, url: string | null, started: string | null, durationMs: number | null, 
+/**
+ * The CI step whose failure failed the job.
+ */
+failedStep: string | null, };
+
+export type LinkKind = "operator" | "node" | "pool" | "resource" | "update" | "step" | "task" | "test";
+
+export type NextStep = { text: string, 
+/**
+ * A shell command that only reads, with names quoted.
+ */
+command: string | null, 
+/**
+ * The end of the path of a Prow artifact that shows the same.
+ */
+artifact: string | null, };
+
+export type NodeState = { name: string, controlPlane: boolean | null, ready: boolean | null, cordoned: boolean | null, version: string | null, 
+/**
+ * The machine config daemon's word for it, such as Done, Working or Degraded.
+ */
+configState: string | null, };
+
+export type OperatorState = { name: string, 
+/**
+ * The update finishes each level before it starts the next.
+ */
+runLevel: number, version: string | null, update: OperatorUpdate, 
+/**
+ * From its first sign of updating until it reported the new version.
+ */
+updateDurationMs: number | null, available: Status | null, progressing: Status | null, degraded: Status | null, };
+
+export type OperatorUpdate = "done" | "awaited" | "pending" | "unknown";
+
+export type Outcome = "failed" | "succeeded" | "in-progress" | "unknown";
+
+export type Phase = { name: PhaseName, state: PhaseState, };
+
+export type PhaseName = "setup" | "install" | "release" | "operators" | "nodes" | "tests" | "gather";
+
+export type PhaseState = "done" | "running" | "failed" | "not-reached" | "unknown";
+
+export type PoolState = { name: string, machines: number | null, updatedMachines: number | null, updating: boolean | null, degraded: boolean | null, paused: boolean, };
+
+export type Progress = { from: string | null, to: string | null, started: string | null, 
+/**
+ * Until the upgrade ended, or was last seen running.
+ */
+durationMs: number | null, percent: number | null, 
+/**
+ * In order. Empty when the input tells of none.
+ */
+phases: Array<Phase>, 
+/**
+ * In upgrade order.
+ */
+operators: Array<OperatorState>, pools: Array<PoolState>, nodes: Array<NodeState>, };
+
+/**
+ * Everything that the sources of one incident show.
+ */
+export type Report = { schema: number, verdict: Verdict, 
+/**
+ * Every problem found, the verdict's first.
+ */
+findings: Array<Finding>, 
+/**
+ * Things worth knowing that are not failures.
+ */
+warnings: Array<Warning>, job: Job, progress: Progress, tests: Array<Test>, 
+/**
+ * One row for each change or state that the input states, in time order. Rows with no time come last.
+ */
+conditions: Array<Condition>, timeline: Timeline, 
+/**
+ * In order of name.
+ */
+sources: Array<SourceSummary>, };
+
+export type Role = "cause" | "victim" | "expected" | "excepted" | "recovered" | "open";
+
+export type SourceStatus = "read" | "partial" | "empty" | "binary" | "unreadable";
+
+export type SourceSummary = { name: string, status: SourceStatus, 
+/**
+ * Size as UTF-8 text, after decompression.
+ */
+bytes: number, lines: number, 
+/**
+ * How many facts it gave.
+ */
+facts: number, 
+/**
+ * What was left out, and why.
+ */
+problems: Array<string>, };
+
+export type Span = { kind: SpanKind, 
+/**
+ * The node, the disrupted backend, or the version updated to.
+ */
+name: string, message: string, offsetMs: number, 
+/**
+ * Null when it had not ended.
+ */
+durationMs: number | null, source: string, line: number, };
+
+export type SpanKind = "upgrade" | "machine-config" | "node-update" | "drain" | "os-update" | "reboot" | "not-ready" | "disruption";
+
+export type Status = "True" | "False" | "Unknown";
+
+export type SubjectKind = "operator" | "clusterversion" | "node" | "pool";
+
+/**
+ * A test that failed at least once.
+ */
+export type Test = { name: string, result: TestResult, 
+/**
+ * The start of its failure text.
+ */
+message: string | null, source: string, line: number, };
+
+export type TestResult = "failed" | "flaked" | "informing";
+
+/**
+ * The axis that every `offsetMs` is on. Operators' lanes are drawn from the conditions.
+ */
+export type Timeline = { start: string | null, durationMs: number, 
+/**
+ * In time order.
+ */
+spans: Array<Span>, };
+
+export type UpgradeState = "not-started" | "in-progress" | "stuck" | "completed" | "rolled-back" | "unknown";
+
+/**
+ * The answer. Where there are findings, its cause, culprit and evidence are those of the first.
+ */
+export type Verdict = { 
+/**
+ * How the job, or the cluster, ended as a whole.
+ */
+outcome: Outcome, 
+/**
+ * How far the upgrade got, whatever became of the job.
+ */
+upgrade: UpgradeState, cause: Cause | null, culprit: Culprit | null, confidence: Confidence, 
+/**
+ * A heading that names the cause and the culprit.
+ */
+title: string, 
+/**
+ * What a person can paste into a bug.
+ */
+summary: string, evidence: Array<Evidence>, nextSteps: Array<NextStep>, 
+/**
+ * The evidence that would make the verdict surer, if any is missing.
+ */
+missing: NextStep | null, };
+
+export type Warning = { kind: WarningKind, summary: string, evidence: Array<Evidence>, };
+
+export type WarningKind = "paused-pool" | "not-upgradeable" | "forced-update" | "incomplete-update" | "briefly-unhealthy" | "never-progressing" | "slow-node" | "alert-firing";

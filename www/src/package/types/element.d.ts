@@ -1,0 +1,28 @@
+import type { Input, ProwlensError, ReadProgress, Report } from "./prowlens.js";
+
+/** `<prow-lens>`. Importing this module defines it. */
+export class ProwLens extends HTMLElement {
+  /** A link. Several, or one to a job's history, list many runs. */
+  src: string | null | undefined;
+  /** Text or files. Of `src` and `input`, the one set last is shown. */
+  input: Input | Input[] | null | undefined;
+  view: "badge" | "verdict" | "table" | "full" | undefined;
+  theme: "auto" | "light" | "dark" | undefined;
+  /** The storage endpoint, for mirrors. */
+  storage: string | null | undefined;
+  /** The finished report. */
+  readonly report: Report | null;
+  /** Stops reading, and keeps what was read. */
+  cancel(): void;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "prow-lens": ProwLens;
+  }
+  interface GlobalEventHandlersEventMap {
+    "prowlens-progress": CustomEvent<ReadProgress>;
+    "prowlens-report": CustomEvent<Report>;
+    "prowlens-error": CustomEvent<Pick<ProwlensError, "kind" | "message" | "advice">>;
+  }
+}

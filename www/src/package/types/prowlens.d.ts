@@ -1,0 +1,33 @@
+import type { Report } from "../../generated/report.js";
+
+export type * from "../../generated/report.js";
+
+/** A string is log text, never a link: give a link as a `URL`. A `File`'s name becomes its source's. */
+export type Input = string | Blob | URL;
+
+/** Counts sources. `total` grows as more of a run turns out to matter. */
+export interface ReadProgress {
+  done: number;
+  total: number;
+  /** Received so far. */
+  bytes: number;
+}
+
+export interface AnalyzeOptions {
+  /** Aborting stops the work, and rejects with the signal's reason. */
+  signal?: AbortSignal | undefined;
+  onProgress?: ((progress: ReadProgress) => void) | undefined;
+  /** The storage endpoint, for mirrors. In Node it defaults to `STORAGE_EMULATOR_HOST`. */
+  storage?: string | undefined;
+}
+
+/** Analyses the inputs as one incident. Rejects with a `ProwlensError` when none of them can be read. */
+export function analyze(input: Input | readonly Input[], options?: AnalyzeOptions): Promise<Report>;
+
+export class ProwlensError extends Error {
+  private constructor();
+  /** Later releases may add kinds. */
+  readonly kind: "needs-login" | "not-found" | "unreachable" | "unavailable" | "bad-link" | "crashed" | "unsupported";
+  /** What to do about it. */
+  readonly advice: string;
+}
