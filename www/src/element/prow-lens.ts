@@ -1,13 +1,20 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import type { Analysis, AnalysisState, Input, Report, RunsState } from "../engine/index.ts";
+import {
+  type Analysis,
+  type AnalysisState,
+  type Input,
+  progressOf,
+  type Report,
+  type RunsState,
+} from "../engine/index.ts";
 import styles from "../styles/element.css?inline";
 import "../views/analysis.ts";
 import type { Surroundings } from "../views/analysis.ts";
 import { icon } from "../views/icons.ts";
 import { Latest } from "../views/latest.ts";
 import { failure } from "../views/parts.ts";
-import { progressBar, progressOf } from "../views/progress.ts";
+import { partsOf, progressBar } from "../views/progress.ts";
 import { runsView } from "../views/runs.ts";
 import type { ViewState } from "../views/scene.ts";
 import { badge } from "./badge.ts";
@@ -99,7 +106,7 @@ export class ProwLens extends LitElement {
 
   private onWorkChange(state: AnalysisState | RunsState): void {
     this.requestUpdate();
-    if (state.status !== "failed") this.emit("progress", progressOf(state));
+    if (state.status !== "failed") this.emit("progress", progressOf(partsOf(state)));
   }
 
   private emit(name: string, detail: unknown): void {

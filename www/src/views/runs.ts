@@ -1,11 +1,11 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import type { ListedRun, RunGroup, Runs, Trend } from "../engine/index.ts";
+import { type ListedRun, progressOf, type RunGroup, type Runs, type Trend } from "../engine/index.ts";
 import { copyButton } from "./copy-button.ts";
 import { count, dateTime, words } from "./format.ts";
 import { versions } from "./overview.ts";
 import { cancelled, failure, OUTCOMES, status, type Tone } from "./parts.ts";
-import { progressBar, progressOf } from "./progress.ts";
+import { progressBar } from "./progress.ts";
 import type { ViewState } from "./scene.ts";
 import { fieldValue } from "./view.ts";
 
@@ -137,7 +137,7 @@ export function runsView(scene: RunsScene) {
   const { rows, status, error } = runs.state;
   return [
     status === "running" ? progressBar(runs.state, () => runs.cancel()) : nothing,
-    status === "cancelled" ? cancelled(`${count(progressOf(runs.state).done, "run")} read.`, retry) : nothing,
+    status === "cancelled" ? cancelled(`${count(progressOf(rows).done, "run")} read.`, retry) : nothing,
     error && failure(error, retry),
     rows.length ? [summary(scene), runTable(scene)] : nothing,
   ];
