@@ -67,6 +67,14 @@ function download(response, name, fault, released) {
   });
 }
 
+function newEndpoint() {
+  const endpoint = { requests: [] };
+  endpoint.released = new Promise((resolve) => {
+    endpoint.release = resolve;
+  });
+  return endpoint;
+}
+
 export function startStorage() {
   const endpoints = new Map();
 
@@ -75,9 +83,9 @@ export function startStorage() {
     const [, path, control, bucket, object] =
       url.pathname.match(/^(.*?)\/(?:(requests|release)|storage\/v1\/b\/([^/]+)\/o(?:\/([^/]+))?)$/) ?? [];
     if (path === undefined) return reply(response, 404, "Not Found");
-    if (!endpoints.has(path)) endpoints.set(path, { requests: [], gate: Promise.withResolvers() });
-    const { requests, gate } = endpoints.get(path);
-    if (control === "release") gate.resolve();
+    if (!endpoints.has(path)) endpoints.set(path, newEndpoint());
+    const { requests, release, released } = endpoints.get(path);
+    if (control === "release") release();
     if (control) return replyJson(response, 200, requests);
 
     const name = `${bucket}/${object ? decodeURIComponent(object) : url.searchParams.get("prefix")}`;
@@ -92,6 +100,6 @@ export function startStorage() {
     if (typeof fault === "number") return fail(fault);
     if (!object) return replyJson(response, 200, listing(bucket, url.searchParams));
     if (!objects.has(name) || url.searchParams.get("alt") !== "media") return fail(404);
-    download(response, name, fault, gate.promise);
+    download(response, name, fault, released);
   });
 }
