@@ -43,6 +43,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    fn rank(&self) -> (Kind, Option<u64>, &str) {
+        (self.kind, self.artifact.size, &self.artifact.path)
+    }
+
     pub fn is_outline(&self) -> bool {
         self.kind == Kind::Outline
     }
@@ -82,7 +86,7 @@ pub fn choose(run: &Run, depth: Depth, outline: Option<&Report>) -> Vec<Choice> 
 
 fn in_order<'a>(chosen: impl Iterator<Item = (&'a Artifact, Kind)>) -> Vec<Choice> {
     let mut choices: Vec<_> = chosen.map(|(artifact, kind)| Choice { artifact: artifact.clone(), kind }).collect();
-    choices.sort_by_key(|choice| (choice.kind, choice.artifact.size));
+    choices.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
     choices
 }
 

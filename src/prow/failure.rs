@@ -94,7 +94,7 @@ impl Failure {
         }
         if let (FailureKind::NeedsLogin | FailureKind::NotFound, Some(time)) = (failure.kind, created(location.name()))
         {
-            failure.message += &format!(" It was created on {}.", time.strftime("%Y-%m-%d"));
+            failure.message += &format!(" It was created on {}.", &time[.."YYYY-MM-DD".len()]);
         }
         failure
     }

@@ -62,7 +62,7 @@ impl<T: Transport> Client<T> {
             Place::PullRequest(folder) => self.runs_of_pull_request(folder).await?,
             _ => self.runs_aggregated_by(link).await?,
         };
-        runs.sort_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
+        runs.sort_unstable_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
         Ok(runs)
     }
 

@@ -118,7 +118,7 @@ impl Link {
 
     /// When the run was created, where its build id tells.
     pub fn created(&self) -> Option<String> {
-        super::location::created(self.job_and_id().1?).map(|time| time.to_string())
+        super::location::created(self.job_and_id().1?)
     }
 
     /// A few words that name what the link points to.

@@ -97,10 +97,10 @@ pub fn id_order(id: &str) -> (usize, &str) {
     (id.len(), id)
 }
 
-/// When a run was created. Only a 19-digit id tells; older ones are counters.
-pub fn created(build_id: &str) -> Option<Timestamp> {
+/// When a run was created, in RFC 3339. Only a 19-digit id tells; older ones are counters.
+pub fn created(build_id: &str) -> Option<String> {
     let id: i64 = build_id.parse().ok().filter(|_| build_id.len() == 19)?;
-    Timestamp::from_second(((id >> 22) + SNOWFLAKE_EPOCH_MS) / 1000).ok()
+    Timestamp::from_second(((id >> 22) + SNOWFLAKE_EPOCH_MS) / 1000).ok().map(|time| time.to_string())
 }
 
 /// The folder of a pull request's runs. Prow leaves out the names of its default repository.

@@ -109,7 +109,7 @@ impl Run {
         job.name = Some(info.job.clone());
         job.build_id = Some(info.build_id.clone());
         job.url = Some(info.url.clone());
-        job.started = job.started.take().or_else(|| created(&info.build_id).map(|time| time.to_string()));
+        job.started = job.started.take().or_else(|| created(&info.build_id));
         if info.running && matches!(verdict.outcome, Outcome::Unknown | Outcome::Succeeded) {
             verdict.outcome = Outcome::InProgress;
             if verdict.cause.is_none() {

@@ -56,7 +56,7 @@ pub fn compare(failed: &Report, passing: &Report) -> Comparison {
         compared.rows.push(index);
     }
     let mut conditions: Vec<_> = conditions.into_values().collect();
-    conditions.sort_by_key(|condition| (condition.routine, condition.rows[0]));
+    conditions.sort_unstable_by_key(|condition| (condition.routine, condition.rows[0]));
     Comparison { conditions, slower: slower_operators(failed, passing) }
 }
 
@@ -79,6 +79,6 @@ fn slower_operators(failed: &Report, passing: &Report) -> Vec<SlowerOperator> {
         is_slower.then(|| SlowerOperator { name: operator.name.clone(), failed_ms, passing_ms })
     });
     let mut slower: Vec<_> = compared.collect();
-    slower.sort_by_key(|operator| std::cmp::Reverse(operator.failed_ms - operator.passing_ms));
+    slower.sort_unstable_by_key(|operator| std::cmp::Reverse(operator.failed_ms - operator.passing_ms));
     slower
 }

@@ -11,7 +11,7 @@ schema! {
     pub struct RunSummary {
         /// Oldest first. Rows with no time come last.
         pub rows: Vec<RunRow>,
-        /// The product's failures before CI's own, the commonest first.
+        /// The product's failures before CI's own, the commonest and then the latest first.
         pub groups: Vec<RunGroup>,
         pub passed: usize,
         pub product_failures: usize,
@@ -53,7 +53,7 @@ schema! {
 
 pub fn summarize(rows: &[RunRow]) -> RunSummary {
     let mut rows = rows.to_vec();
-    rows.sort_by_cached_key(|row| (row.started.is_none(), row.started.clone(), row.run.len(), row.run.clone()));
+    rows.sort_unstable_by(|a, b| time_order(a).cmp(&time_order(b)));
     let mut members: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, row) in rows.iter().enumerate() {
         if let Some(signature) = &row.signature {
@@ -61,7 +61,7 @@ pub fn summarize(rows: &[RunRow]) -> RunSummary {
         }
     }
     let mut groups: Vec<_> = members.into_iter().map(|(signature, members)| group(&rows, signature, members)).collect();
-    groups.sort_by_key(|group| (group.ci, Reverse(group.count)));
+    groups.sort_unstable_by_key(|group| (group.ci, Reverse((group.count, group.rows.last().copied()))));
 
     let with_outcome = |outcome| rows.iter().filter(|row| row.outcome == outcome).count();
     let ci_failures = rows.iter().filter(|row| row.is_ci_failure()).count();
@@ -74,6 +74,11 @@ pub fn summarize(rows: &[RunRow]) -> RunSummary {
         unknown: with_outcome(Outcome::Unknown),
         rows,
     }
+}
+
+/// Links that differ only in a counter sort by its value.
+fn time_order(row: &RunRow) -> impl Ord {
+    (row.started.is_none(), &row.started, row.run.len(), &row.run)
 }
 
 fn group(rows: &[RunRow], signature: &str, members: Vec<usize>) -> RunGroup {
