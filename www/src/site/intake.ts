@@ -19,6 +19,8 @@ export class Intake {
   /** The latest files, which text in the box can join. */
   private files: NamedFile[] = [];
   private joinsFiles = false;
+  /** The box's text, if that is a link or an example on show. */
+  private spent: string | undefined;
   /** Counts the analyses asked for, so that a slow one cannot replace a later one. */
   private turn = 0;
 
@@ -38,7 +40,7 @@ export class Intake {
   /** Shows the links that the address bar names. */
   reflect(links: string[]): void {
     this.turn++;
-    if (links.length) this.box.value = links.join("\n");
+    if (links.length) this.box.value = this.spent = links.join("\n");
     this.note(nothing);
   }
 
@@ -64,6 +66,7 @@ export class Intake {
       this.attempt(this.analyseBox());
     };
     byId("ask").addEventListener("submit", analyse);
+    byId("ask").addEventListener("reset", () => this.box.focus());
     this.box.addEventListener("keydown", (event) => {
       const isOneLink = URL.canParse(this.box.value) && !/\s/.test(this.box.value);
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey || (isOneLink && !event.shiftKey))) analyse(event);
@@ -74,6 +77,8 @@ export class Intake {
     this.box.addEventListener("paste", (event) => {
       const data = event.clipboardData;
       const text = data?.getData("text") ?? "";
+      // A link or an example has had its turn, and what is pasted next would only be garbled with it.
+      if (this.box.value === this.spent) this.box.select();
       if (!data || (text ? text.length <= LONGEST_IN_BOX : !data.files.length)) return;
       event.preventDefault();
       this.attempt(text ? this.takeText(text) : this.takeDrop(data));
@@ -117,6 +122,7 @@ export class Intake {
 
   private async openExample(name: string | undefined): Promise<void> {
     await this.takeText((await EXAMPLES[`./examples/${name}.txt`]?.()) ?? "");
+    this.spent = this.box.value;
     this.note(html`<p class="muted">This example is made up: no such cluster or job exists.</p>`);
   }
 
@@ -142,6 +148,7 @@ export class Intake {
     const { only, links } = await findLinks(text);
     if (turn !== this.turn) return;
     if (only) {
+      this.spent = text;
       this.router.openLinks(links.map(({ url }) => url));
       return this.note(nothing);
     }

@@ -22,9 +22,13 @@ function startEmbedded(lens: ProwLens): void {
   follow();
 }
 
-function offerBookmarklet(): void {
+function offerBookmarklet(lens: ProwLens): void {
   const link = byId<HTMLAnchorElement>("bookmarklet");
   link.href = bookmarkletUrl(addressOf([]));
+  lens.addEventListener("prowlens-progress", () => document.body.classList.remove("needs-login"));
+  lens.addEventListener("prowlens-error", (event) => {
+    document.body.classList.toggle("needs-login", (event as CustomEvent).detail.kind === "needs-login");
+  });
   link.addEventListener("click", (event) => {
     event.preventDefault();
     byId("bookmarklet-help").textContent =
@@ -35,7 +39,7 @@ function offerBookmarklet(): void {
 function startSite(lens: ProwLens): void {
   applySettings(lens, savedSettings());
   offerSettings(lens);
-  offerBookmarklet();
+  offerBookmarklet(lens);
   lens.addEventListener("prowlens-report", () => {
     document.title = `${lens.report?.verdict.title} · prowlens`;
   });

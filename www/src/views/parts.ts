@@ -32,7 +32,16 @@ export function externalLink(url: string, text: string): TemplateResult | typeof
   return html`<a class="external" href=${url} target="_blank" rel="noreferrer">${text}${icon("external")}</a>`;
 }
 
-export function cite(scene: Scene, citation: Citation, text = `${fileName(citation.source)}:${citation.line}`) {
+/** A run has a build-log.txt for every step, so a shared file name gets its folder. */
+function placeName({ report }: Scene, { source, line }: Citation): string {
+  const isShared = report.sources.some(({ name }) => name !== source && fileName(name) === fileName(source));
+  return `${source
+    .split("/")
+    .slice(isShared ? -2 : -1)
+    .join("/")}:${line}`;
+}
+
+export function cite(scene: Scene, citation: Citation, text = placeName(scene, citation)) {
   if (scene.analysis.state.reopened) return html`<span class="cite muted">${text}</span>`;
   return html`<button type="button" class="link cite" title="Open ${citation.source} at line ${citation.line}"
     @click=${() => openLog(scene, citation)}>${text}</button>`;

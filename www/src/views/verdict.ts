@@ -3,13 +3,14 @@ import type { Evidence, Finding, NextStep, UpgradeState, Warning } from "../engi
 import { copyButton } from "./copy-button.ts";
 import { count, words } from "./format.ts";
 import { icon } from "./icons.ts";
-import { capped, cite, fold, longText, OUTCOMES, pill } from "./parts.ts";
+import { capped, cite, fold, linkButton, longText, OUTCOMES, pill } from "./parts.ts";
 import type { Scene } from "./scene.ts";
+import { hasText } from "./sources.ts";
 
 const QUOTE_FOLD = 280;
 const FEW_VICTIMS = 12;
 
-export const UPGRADE_STATES: Record<UpgradeState, string> = {
+const UPGRADE_STATES: Record<UpgradeState, string> = {
   "not-started": "Upgrade not started",
   "in-progress": "Upgrade in progress",
   stuck: "Upgrade stuck",
@@ -27,15 +28,25 @@ function quotes(scene: Scene, evidence: Evidence[]) {
   );
 }
 
-function step({ text, command, artifact }: NextStep) {
+/** Opens the artifact if it was read, or loads it if the run has it. */
+function artifactHint(scene: Scene, pathEnd: string) {
+  const isIt = ({ name }: { name: string }) => `/${name}`.endsWith(`/${pathEnd}`);
+  const read = scene.report.sources.filter(hasText).find(isIt);
+  if (read) return cite(scene, { source: read.name, line: 1 }, `Open ${pathEnd}`);
+  const listed = scene.analysis.state.artifacts.find((artifact) => artifact.state === "available" && isIt(artifact));
+  if (listed) return linkButton(`Add ${pathEnd} to the analysis`, () => scene.analysis.load(listed.name));
+  return html`In a Prow run: <code>${pathEnd}</code>`;
+}
+
+function step(scene: Scene, { text, command, artifact }: NextStep) {
   return html`<p>${text}</p>
     ${command && html`<div class="command"><code>${command}</code>${copyButton("Copy command", () => command, "quiet")}</div>`}
-    ${artifact && html`<p class="note">In a Prow run: <code>${artifact}</code></p>`}`;
+    ${artifact && html`<p class="note">${artifactHint(scene, artifact)}</p>`}`;
 }
 
 function proofAndSteps(scene: Scene, evidence: Evidence[], nextSteps: NextStep[]) {
   if (!evidence.length && !nextSteps.length) return nothing;
-  const steps = html`<ol class="steps">${nextSteps.map((next) => html`<li>${step(next)}</li>`)}</ol>`;
+  const steps = html`<ol class="steps">${nextSteps.map((next) => html`<li>${step(scene, next)}</li>`)}</ol>`;
   return html`<div class="columns">
     ${evidence.length ? html`<div class="stack"><h3>Evidence</h3>${quotes(scene, evidence)}</div>` : nothing}
     ${nextSteps.length ? html`<div class="stack"><h3>What to do next</h3>${steps}</div>` : nothing}
@@ -77,7 +88,7 @@ export function verdictCard(scene: Scene, provisional: boolean, actions: unknown
     <p class="summary">${verdict.summary}</p>
     ${first && chain(first)}
     ${proofAndSteps(scene, verdict.evidence, verdict.nextSteps)}
-    ${verdict.missing && html`<div class="callout"><h3>What is missing</h3>${step(verdict.missing)}</div>`}
+    ${verdict.missing && html`<div class="callout"><h3>What is missing</h3>${step(scene, verdict.missing)}</div>`}
     ${first ? html`<div class="row">${owner(first)}${shortcuts}</div>` : nothing}
   </section>`;
 }
