@@ -1,11 +1,20 @@
 //! Reads one named stream of bytes.
 
+use std::sync::Arc;
+
+use crate::facts::Facts;
 use crate::ingest::Decoder;
+use crate::limits;
+use crate::parse::{JunitSplitter, Scanner, Search};
 use crate::report::{SourceStatus, SourceSummary};
+
+/// How much of the start of a source decides whether it is text.
+const SNIFFED_BYTES: u64 = 4096;
 
 /// The facts of one file or paste, without its text.
 pub struct Source {
     summary: SourceSummary,
+    pub(crate) facts: Facts,
 }
 
 impl Source {
@@ -18,39 +27,175 @@ impl Source {
 
     /// A source that could not be fetched or opened, so that the report can say so.
     pub fn unreadable(name: &str, problem: &str) -> Self {
-        let (status, problems) = (SourceStatus::Unreadable, vec![problem.into()]);
-        Self { summary: SourceSummary { name: name.into(), status, bytes: 0, lines: 0, facts: 0, problems } }
+        Self::without_text(name, SourceStatus::Unreadable, problem)
     }
 
     pub fn summary(&self) -> &SourceSummary {
         &self.summary
     }
+
+    /// By name, and among those of one name by what they hold.
+    pub(crate) fn order(&self) -> impl Ord {
+        let facts = &self.facts;
+        let texts = facts
+            .conditions
+            .iter()
+            .map(|condition| &condition.cite)
+            .chain(facts.statements.iter().map(|statement| &statement.cite));
+        (
+            &self.summary.name,
+            self.summary.bytes,
+            self.summary.facts,
+            texts.take(16).map(|cite| &cite.text).collect::<Vec<_>>(),
+        )
+    }
+
+    fn without_text(name: &str, status: SourceStatus, problem: &str) -> Self {
+        let summary =
+            SourceSummary { name: name.into(), status, bytes: 0, lines: 0, facts: 0, problems: vec![problem.into()] };
+        Self { summary, facts: Facts::default() }
+    }
 }
 
 /// Takes a source in chunks of any size. Readers share nothing: to retry a download, drop its reader.
 pub struct SourceReader {
-    name: String,
     decoder: Decoder,
-    bytes: u64,
+    text: TextReader,
 }
 
 impl SourceReader {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), decoder: Decoder::default(), bytes: 0 }
+        Self::searching(name, Search::default())
+    }
+
+    #[doc(hidden)]
+    pub fn searching(name: &str, search: Search) -> Self {
+        let name: Arc<str> = name.into();
+        let splitter = JunitSplitter::new(name.clone(), Scanner::new(name.clone(), search));
+        Self {
+            decoder: Decoder::default(),
+            text: TextReader { name, splitter, measure: Measure::default(), stop: None },
+        }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
-        self.decoder.push(bytes, &mut |text| self.bytes += text.len() as u64).ok();
+        // A small gzip can hold gigabytes, so the limits are checked between pieces of a chunk.
+        for piece in bytes.chunks(64 << 10) {
+            if self.wants_more() && self.decoder.push(piece, &mut |text| self.text.push(text)).is_err() {
+                self.text.stop.get_or_insert(Stop::BrokenGzip);
+            }
+        }
     }
 
     /// False once the source has proved binary or passed a limit, when the caller may stop reading it.
     pub fn wants_more(&self) -> bool {
-        true
+        self.text.stop.is_none()
     }
 
-    pub fn finish(self) -> Source {
-        let (name, bytes) = (self.name, self.bytes);
-        let status = if bytes == 0 { SourceStatus::Empty } else { SourceStatus::Read };
-        Source { summary: SourceSummary { name, status, bytes, lines: 0, facts: 0, problems: Vec::new() } }
+    pub fn finish(mut self) -> Source {
+        if self.wants_more() && self.decoder.finish(&mut |text| self.text.push(text)).is_err() {
+            self.text.stop.get_or_insert(Stop::BrokenGzip);
+        }
+        self.text.finish()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    Binary,
+    BrokenGzip,
+    TooLarge,
+    LineTooLong,
+}
+
+impl Stop {
+    fn problem(self) -> String {
+        match self {
+            Self::Binary => {
+                "It is not text. Unpack an archive first, and copy the text out of a screenshot or PDF.".into()
+            }
+            Self::BrokenGzip => "Its gzip data is cut short or damaged. What came before the damage was read.".into(),
+            Self::TooLarge => format!("Only its first {} GiB were read.", limits::SOURCE_BYTES >> 30),
+            Self::LineTooLong => format!("Reading stopped in a line longer than {} MiB.", limits::LINE_BYTES >> 20),
+        }
+    }
+}
+
+struct TextReader {
+    name: Arc<str>,
+    splitter: JunitSplitter,
+    measure: Measure,
+    stop: Option<Stop>,
+}
+
+impl TextReader {
+    fn push(&mut self, text: &str) {
+        if self.stop.is_none() {
+            let (taken, stop) = self.measure.take(text);
+            self.splitter.push(taken);
+            self.stop = stop;
+        }
+    }
+
+    fn finish(self) -> Source {
+        if self.measure.is_binary() {
+            return Source::without_text(&self.name, SourceStatus::Binary, &Stop::Binary.problem());
+        } else if !self.measure.has_content {
+            return match self.stop {
+                Some(stop) => Source::unreadable(&self.name, &stop.problem()),
+                None => Source::without_text(&self.name, SourceStatus::Empty, "It is empty."),
+            };
+        }
+        let (mut facts, last_line) = self.splitter.finish();
+        facts.problems.extend(self.stop.map(Stop::problem));
+        let summary = SourceSummary {
+            name: self.name.to_string(),
+            status: if facts.problems.is_empty() { SourceStatus::Read } else { SourceStatus::Partial },
+            bytes: self.measure.bytes,
+            lines: last_line - u32::from(self.measure.line_bytes == 0),
+            facts: facts.count() as u32,
+            problems: facts.problems.iter().cloned().collect(),
+        };
+        Source { summary, facts }
+    }
+}
+
+#[derive(Default)]
+struct Measure {
+    bytes: u64,
+    /// Of the line that has not ended yet.
+    line_bytes: u64,
+    /// Control characters and undecodable bytes near the start.
+    odd_characters: u64,
+    has_content: bool,
+}
+
+impl Measure {
+    /// As much of the text as the limits allow, and why no more.
+    fn take<'t>(&mut self, text: &'t str) -> (&'t str, Option<Stop>) {
+        let sniffed = text.char_indices().take_while(|(at, _)| self.bytes + (*at as u64) < SNIFFED_BYTES);
+        let is_odd = |c: char| c == char::REPLACEMENT_CHARACTER || (c < ' ' && !matches!(c, '\t'..='\r' | '\x1b'));
+        self.odd_characters += sniffed.filter(|(_, c)| is_odd(*c)).count() as u64;
+
+        let first_line = memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len());
+        let (room, stop) = match (limits::SOURCE_BYTES - self.bytes, limits::LINE_BYTES - self.line_bytes) {
+            (left, line_left) if first_line as u64 > line_left && line_left < left => {
+                (line_left, Some(Stop::LineTooLong))
+            }
+            (left, _) if text.len() as u64 > left => (left, Some(Stop::TooLarge)),
+            _ => (text.len() as u64, None),
+        };
+        let taken = &text[..text.floor_char_boundary(room as usize)];
+        self.bytes += taken.len() as u64;
+        self.line_bytes = match memchr::memrchr(b'\n', taken.as_bytes()) {
+            Some(end) => (taken.len() - end - 1) as u64,
+            None => self.line_bytes + taken.len() as u64,
+        };
+        self.has_content = self.has_content || !taken.trim().is_empty();
+        (taken, stop.or((self.bytes >= SNIFFED_BYTES && self.is_binary()).then_some(Stop::Binary)))
+    }
+
+    fn is_binary(&self) -> bool {
+        self.odd_characters * 10 > self.bytes.min(SNIFFED_BYTES)
     }
 }

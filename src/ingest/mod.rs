@@ -1,5 +1,7 @@
 //! Bytes to clean text.
 
 mod decode;
+mod wrappers;
 
 pub use decode::{BrokenGzip, Decoder};
+pub(crate) use wrappers::{CleanText, Unwrapper};

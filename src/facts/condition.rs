@@ -1,0 +1,112 @@
+//! A status condition of an operator, the cluster version, a node or a pool.
+
+use std::sync::Arc;
+
+use super::Cite;
+use crate::report::{Status, SubjectKind};
+use crate::time::Time;
+
+/// Stands for the name of an object that an excerpt does not name.
+pub const UNNAMED: &str = "(unnamed)";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Subject {
+    pub kind: SubjectKind,
+    pub name: Arc<str>,
+}
+
+impl Subject {
+    pub fn new(kind: SubjectKind, name: &str) -> Self {
+        Self { kind, name: name.into() }
+    }
+
+    pub fn operator(name: &str) -> Self {
+        Self::new(SubjectKind::Operator, name)
+    }
+
+    pub fn cluster_version() -> Self {
+        Self::new(SubjectKind::ClusterVersion, "version")
+    }
+
+    /// Its name, if it has one and is of this kind.
+    pub fn name_as(&self, kind: SubjectKind) -> Option<&str> {
+        (self.kind == kind && &*self.name != UNNAMED).then_some(&self.name)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Condition {
+    pub subject: Subject,
+    pub r#type: Arc<str>,
+    pub status: Status,
+    pub reason: Option<Arc<str>>,
+    pub message: Option<Arc<str>>,
+    pub time: Option<Time>,
+    pub form: Form,
+    pub ruling: Option<Ruling>,
+    pub cite: Cite,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// It changed at its time.
+    Change,
+    /// It held from its time for this long. An open span was cut off by the end of the run.
+    Span { ms: Option<u64>, open: bool },
+    /// It had held since its time when the object was read.
+    State,
+    /// It held at its time, if it has one.
+    Sighting { age_ms: Option<u64> },
+}
+
+/// What an invariant test said of a change.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Ruling {
+    Violation { case: Option<u32> },
+    Excepted(Arc<str>),
+}
+
+impl Condition {
+    pub fn sighted(subject: Subject, r#type: &str, status: Status, cite: Cite) -> Self {
+        let form = Form::Sighting { age_ms: None };
+        // Operators said Failing for Degraded before 4.1.
+        let r#type = if subject.kind == SubjectKind::Operator && r#type == "Failing" { "Degraded" } else { r#type };
+        Self {
+            subject,
+            r#type: r#type.into(),
+            status,
+            reason: None,
+            message: None,
+            time: None,
+            form,
+            ruling: None,
+            cite,
+        }
+    }
+
+    pub fn because(self, reason: Option<&str>, message: Option<&str>) -> Self {
+        let kept = |text: Option<&str>| text.map(str::trim).filter(|text| !text.is_empty()).map(Arc::from);
+        Self { reason: kept(reason), message: kept(message), ..self }
+    }
+
+    pub fn is_unhealthy(&self) -> bool {
+        match &*self.r#type {
+            "Available" | "Ready" | "ReleaseAccepted" => self.status != Status::True,
+            "Failing" => self.status != Status::False,
+            "Degraded" | "NodeDegraded" | "RenderDegraded" | "Invalid" => self.status == Status::True,
+            "MemoryPressure" | "DiskPressure" | "PIDPressure" | "NetworkUnavailable" => self.status == Status::True,
+            _ => false,
+        }
+    }
+
+    /// Whether it is other than an operator at rest reports.
+    pub fn is_unsettled(&self) -> bool {
+        self.is_unhealthy() || (&*self.r#type == "Progressing" && self.status != Status::False)
+    }
+}
+
+impl Status {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|status| status.id().eq_ignore_ascii_case(text))
+    }
+}

@@ -1,0 +1,88 @@
+//! What Prow, ci-operator and the installer say of a job.
+
+use crate::time::Time;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum JobFact {
+    Identity {
+        name: Option<String>,
+        build_id: Option<String>,
+        url: Option<String>,
+    },
+    Started(Time),
+    Finished(Time),
+    Ran(u64),
+    Ended(JobEnd),
+    PhaseBegan(CiPhase),
+    PhaseEnded {
+        phase: CiPhase,
+        passed: bool,
+    },
+    StepBegan(String),
+    StepEnded {
+        step: String,
+        passed: bool,
+        ms: Option<u64>,
+    },
+    /// Its failure does not count.
+    BestEffort(String),
+    /// ci-operator's last error names it.
+    Blamed {
+        step: String,
+        phase: Option<CiPhase>,
+    },
+    /// The last line that a failed container printed.
+    LastWords,
+    CiFault(CiFault),
+    TimedOut {
+        limit_ms: Option<u64>,
+    },
+    Interrupted,
+    InstallFailed(InstallStage),
+    Installed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum JobEnd {
+    Passed,
+    /// With the fault in CI itself that its reason names.
+    Failed(Option<CiFault>),
+    Aborted,
+    Running,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CiPhase {
+    Pre,
+    Test,
+    Post,
+}
+
+impl CiPhase {
+    pub fn parse(text: &str) -> Option<Self> {
+        [("pre", Self::Pre), ("test", Self::Test), ("post", Self::Post)]
+            .into_iter()
+            .find_map(|(name, phase)| (name == text).then_some(phase))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CiFault {
+    Lease,
+    Quota,
+    Import,
+    Build,
+    Scheduling,
+    Setup,
+}
+
+/// Most telling first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum InstallStage {
+    Configuration,
+    Infrastructure,
+    Bootstrap,
+    Operators,
+    Stability,
+    Unknown,
+}

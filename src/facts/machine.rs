@@ -1,0 +1,127 @@
+//! What nodes, pools and the machine-config operator say.
+
+use crate::report::{NodeState, PoolState, SpanKind};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum MachineFact {
+    /// Some of a node's state when it was listed.
+    Node(NodeState),
+    Pool(PoolState),
+    NodeDown {
+        node: Option<String>,
+        how: Outage,
+    },
+    NodeEvent {
+        node: String,
+        event: NodeEvent,
+    },
+    /// A span that the monitor worked out itself.
+    NodePhase {
+        node: String,
+        kind: SpanKind,
+        ms: Option<u64>,
+    },
+    /// The node's daemon reports an error, which may follow.
+    NodeDegraded(String),
+    /// machine-config has waited for a pool until it timed out.
+    PoolAwaited {
+        pool: Option<String>,
+        degraded: bool,
+    },
+    DrainFailed {
+        node: Option<String>,
+    },
+    /// `gave_up` once the drain's own timeout was reached.
+    EvictionRefused {
+        pod: Pod,
+        by_budget: bool,
+        gave_up: bool,
+    },
+    Evicted(String),
+    /// The daemon got past whatever it reported before.
+    DaemonRecovered,
+    ConfigFailed {
+        error: ConfigError,
+        pool: Option<String>,
+        detail: Option<String>,
+    },
+    PullFailed {
+        image: Option<String>,
+        pod: Option<Pod>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pod {
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+impl Pod {
+    /// From `namespace/name`, or a name alone.
+    pub fn from_path(path: &str) -> Self {
+        let (namespace, name) = path.split_once('/').map_or((None, path), |(space, name)| (Some(space.into()), name));
+        Self { namespace, name: name.into() }
+    }
+
+    pub fn path(&self) -> String {
+        self.namespace.as_ref().map_or_else(|| self.name.clone(), |namespace| format!("{namespace}/{}", self.name))
+    }
+}
+
+/// How a node is known to be down, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outage {
+    /// It went NotReady, as it does in every reboot.
+    Changed,
+    /// A listing or a check found it NotReady.
+    Seen,
+    /// A control-plane operator is degraded over it.
+    ControlPlane,
+    /// It was cordoned and then became unreachable.
+    AfterCordon { control_plane: bool },
+    /// It went NotReady while neither cordoned nor updating.
+    Unexpected,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum NodeEvent {
+    UpdateBegan,
+    Drain,
+    OsUpdateStarted,
+    OsUpdateStaged,
+    Reboot,
+    KubeletStarted,
+    Ready,
+    UpdateDone,
+}
+
+impl NodeEvent {
+    /// From the reason of a Kubernetes event or a monitor line.
+    pub fn of_reason(reason: &str) -> Option<Self> {
+        Some(match reason {
+            "MachineConfigChange" | "Cordon" => Self::UpdateBegan,
+            "Drain" => Self::Drain,
+            "OSUpdateStarted" => Self::OsUpdateStarted,
+            "OSUpdateStaged" => Self::OsUpdateStaged,
+            "Reboot" => Self::Reboot,
+            "Starting" | "Rebooted" => Self::KubeletStarted,
+            "NodeReady" => Self::Ready,
+            "MachineConfigReached" | "NodeDone" | "Uncordon" => Self::UpdateDone,
+            _ => return None,
+        })
+    }
+}
+
+/// Most telling first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ConfigError {
+    FileDrift,
+    WrongOsImage,
+    MissingConfig,
+    Irreconcilable,
+    Render,
+    OsUpdate,
+    OnDiskState,
+    Other,
+}

@@ -1,0 +1,103 @@
+//! What the parsers find, and all that diagnosis may read.
+
+mod cite;
+mod condition;
+mod job;
+mod machine;
+mod playbook;
+mod store;
+mod test;
+mod update;
+
+pub use cite::*;
+pub use condition::*;
+pub use job::*;
+pub use machine::*;
+pub use playbook::*;
+pub use store::*;
+pub use test::*;
+pub use update::*;
+
+use crate::time::Time;
+
+/// A fact, with when and where it was printed.
+#[derive(Debug, Clone)]
+pub struct Statement {
+    pub fact: Fact,
+    pub time: Option<Time>,
+    pub cite: Cite,
+    /// Whose message it is, where its carrier tells.
+    pub speaker: Option<Subject>,
+    pub standing: Standing,
+}
+
+/// How much the place where a fact was printed lets it count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// Printed once, and perhaps out of date since.
+    Loose,
+    /// Part of an object's last known state.
+    Current,
+    /// In the output of the JUnit case with this number.
+    InCase(u32),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Fact {
+    Update(UpdateFact),
+    Operator(OperatorFact),
+    Machine(MachineFact),
+    Job(JobFact),
+    Test(TestFact),
+    Playbook(PlaybookFact),
+}
+
+macro_rules! groups {
+    ($($variant:ident($group:ident) as $getter:ident;)*) => {$(
+        impl From<$group> for Fact {
+            fn from(fact: $group) -> Self {
+                Self::$variant(fact)
+            }
+        }
+
+        impl Statement {
+            pub fn $getter(&self) -> Option<&$group> {
+                if let Fact::$variant(fact) = &self.fact { Some(fact) } else { None }
+            }
+        }
+    )*};
+}
+
+groups! {
+    Update(UpdateFact) as update;
+    Operator(OperatorFact) as operator;
+    Machine(MachineFact) as machine;
+    Job(JobFact) as job;
+    Test(TestFact) as test;
+    Playbook(PlaybookFact) as playbook;
+}
+
+impl Statement {
+    /// By the clock where both have a time, and otherwise by their order in one source.
+    pub fn is_after(&self, other: &Self) -> bool {
+        match (self.time, other.time) {
+            (Some(own), Some(others)) if own.ms != others.ms => own.ms > others.ms,
+            _ => self.cite.is_below(&other.cite),
+        }
+    }
+}
+
+impl Fact {
+    /// Whether it tells how things went along, and so holds even in the output of a test that passed.
+    pub fn is_only_progress(&self) -> bool {
+        use UpdateFact::{Reached, Versions, Working};
+        matches!(
+            self,
+            Self::Update(Working { .. } | Versions { .. } | Reached(_))
+                | Self::Operator(OperatorFact::VersionChanged { .. })
+                | Self::Machine(MachineFact::NodeEvent { .. } | MachineFact::NodePhase { .. })
+                | Self::Machine(MachineFact::NodeDown { how: Outage::Changed, .. })
+                | Self::Test(TestFact::Outage { .. })
+        )
+    }
+}

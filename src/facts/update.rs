@@ -1,0 +1,164 @@
+//! What the cluster-version operator, the operators and the upgrade test say of an update.
+
+use crate::time::Time;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum UpdateFact {
+    Working {
+        version: Option<String>,
+        percent: Option<u8>,
+    },
+    /// It cannot go on for now. It retries, and may recover.
+    Blocked {
+        version: Option<String>,
+    },
+    AtVersion(String),
+    /// The last version that was applied whole.
+    Applied(String),
+    /// A fault outside any update.
+    Reconciling(String),
+    Operators {
+        names: Vec<String>,
+        complaint: Complaint,
+    },
+    ManifestFailed(Manifest),
+    ReleaseRefused(Refusal),
+    Forced,
+    NotUpgradeable,
+    /// How long the update has been running.
+    Age(u64),
+    Versions {
+        from: Option<String>,
+        to: Option<String>,
+    },
+    /// The job is meant to upgrade. It may never have come to that.
+    Planned {
+        from: String,
+        to: Option<String>,
+    },
+    /// Newest first. When whole, its last entry is the install.
+    History {
+        entries: Vec<HistoryEntry>,
+        is_whole: bool,
+    },
+    NeverCompleted(String),
+    /// The version being applied is the cluster's first.
+    Installing,
+    /// `oc adm upgrade status` calls the update stalled.
+    Stalled,
+    Idle,
+    Reached(Milestone),
+    GaveUp(Stage),
+    ApiUnreachable,
+}
+
+/// What the cluster-version operator says of an operator, mildest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Complaint {
+    Updating,
+    /// Degraded, but for less than the 40 minutes allowed.
+    Tolerated,
+    /// In old releases, often only "not at the new version yet".
+    NotRolledOut,
+    Overdue,
+    /// Degraded for more than the 40 minutes allowed.
+    WaitExceeded,
+    Degraded,
+    Unavailable,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Manifest {
+    pub kind: Option<String>,
+    pub name: Option<String>,
+    pub trouble: ManifestTrouble,
+}
+
+/// Surest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ManifestTrouble {
+    Invalid,
+    Forbidden,
+    TypeMissing,
+    NotFound,
+    WorkloadNotProgressing,
+    Conflict,
+    Failed,
+    ServerDown,
+    WorkloadNotAvailable,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Refusal {
+    /// With the precondition's reason.
+    Precondition(Option<String>),
+    Verification,
+    Retrieval,
+    Contents,
+    /// `oc adm upgrade` would not ask for it.
+    Request,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct HistoryEntry {
+    pub version: Option<String>,
+    pub completed: bool,
+    pub started: Option<Time>,
+    pub ended: Option<Time>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Milestone {
+    Started,
+    RollingBack,
+    Acknowledged,
+    /// The cluster-version operator is done. Pools may not be.
+    ControlPlaneDone,
+    Complete,
+}
+
+/// What the upgrade test was waiting for when it gave up.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Acknowledgement,
+    ControlPlane,
+    Pools,
+    /// The master pool was still updating when the new version was reported.
+    MasterPoolFirst,
+    Settling,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum OperatorFact {
+    Version {
+        name: String,
+        version: OperatorVersion,
+    },
+    /// It reported a new version of itself, or of an operand only.
+    VersionChanged {
+        name: String,
+        from: String,
+        to: String,
+        whole: bool,
+    },
+    /// An error in this operator's own words, with no condition around it.
+    Error {
+        name: &'static str,
+        unavailable: bool,
+        message: String,
+    },
+    /// A test found it healthy at the end of the run.
+    Healthy(String),
+    /// It timed out without saying on what.
+    VagueTimeout,
+    AlertFiring(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum OperatorVersion {
+    /// It has never reported one.
+    None,
+    Old,
+    New,
+    Named(String),
+}

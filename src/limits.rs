@@ -1,0 +1,25 @@
+//! How much the core takes on. Each limit is far above real use; past one, the report says what was left out.
+
+/// Text in one source, after decompression.
+pub const SOURCE_BYTES: u64 = 2 << 30;
+pub const LINE_BYTES: u64 = 128 << 20;
+/// Sources in one incident.
+pub const SOURCES: usize = 5_000;
+/// One JSON or YAML object, or one item of a list. The messages of a larger one still count.
+pub const OBJECT_BYTES: usize = 1 << 20;
+/// Levels of JSON or YAML.
+pub const NESTING: usize = 128;
+/// Values that the aliases of one YAML document may stand for.
+pub const ALIASED_VALUES: usize = 100_000;
+/// Conditions kept of one source.
+pub const CONDITIONS: usize = 100_000;
+/// Other facts kept of one source.
+pub const STATEMENTS: usize = 60_000;
+/// Distinct operators, nodes and pools with conditions in one source.
+pub const SUBJECTS: usize = 10_000;
+/// One message, as kept.
+pub const MESSAGE_BYTES: usize = 16 << 10;
+/// Findings of one cause.
+pub const FINDINGS_OF_A_CAUSE: usize = 40;
+/// How many times over the parsers may read a source before they skip ahead.
+pub const REREADS: usize = 24;

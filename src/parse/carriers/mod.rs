@@ -1,0 +1,68 @@
+//! The frames that hold conditions, states and results.
+
+mod ansible;
+mod bug_report;
+mod condition_fields;
+mod condition_lines;
+mod entrypoint;
+mod invariants;
+pub mod monitor;
+mod operator_table;
+mod status_command;
+mod tables;
+mod test_results;
+
+use std::ops::Range;
+
+pub use condition_fields::guess_subject;
+pub use condition_lines::read_operator_event;
+
+use super::objects;
+use super::page::Page;
+
+/// Reads at an anchor. It gives the end of the text that it claims, in which nothing else is then looked for.
+type Read = fn(&mut Page, &Range<usize>) -> Option<usize>;
+
+pub struct Carrier {
+    /// Each has at least eight bytes.
+    pub anchors: &'static [&'static str],
+    pub read: Read,
+}
+
+/// Where two share an anchor, the earlier is tried first.
+pub const CARRIERS: &[Carrier] = &[
+    monitor::LINE,
+    invariants::HEADING,
+    objects::YAML,
+    condition_fields::SUBJECT,
+    condition_fields::CONDITION,
+    condition_fields::NODE_ROW,
+    condition_lines::OPERATOR_EVENT,
+    condition_lines::INSTALLER,
+    condition_lines::OPERATOR_SUMMARY,
+    condition_lines::QE_SUMMARY,
+    condition_lines::ONE_A_LINE,
+    condition_lines::OPERATOR_CHECK,
+    condition_lines::VERSION_CHECK,
+    status_command::BLOCK,
+    status_command::HEALTH,
+    status_command::POOL_ROW,
+    status_command::NODE_ROW,
+    tables::STATUS_ROW,
+    tables::NODE_ROW,
+    operator_table::TABLE,
+    test_results::RESULT_LINE,
+    test_results::LIST,
+    test_results::GINKGO_SUMMARY,
+    test_results::PROW_PAGE,
+    test_results::AGGREGATED,
+    ansible::FAILURE,
+    ansible::SUMMARY,
+    ansible::RECAP,
+    ansible::NODE_CHOICE,
+    ansible::RESULT,
+    bug_report::HOPES,
+];
+
+/// Tried at each `{` that a space or a quote follows.
+pub const BRACE_CARRIERS: &[Read] = &[entrypoint::read, objects::read_json, test_results::read_failure_text];

@@ -1,0 +1,225 @@
+//! One of the monitor's intervals, whether it came as a line or as JSON.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::facts::{Condition, Fact, Form, MachineFact, Milestone, NodeEvent, OperatorFact, Outage, Ruling};
+use crate::facts::{Standing, Subject, TestFact, UpdateFact};
+use crate::limits;
+use crate::parse::page::{Page, Said};
+use crate::parse::text;
+use crate::report::{SpanKind, Status, SubjectKind};
+use crate::time::Time;
+
+/// Free text can start with `a/b` too, so only these count as keys.
+#[rustfmt::skip]
+const KEYS: &[&str] = &[
+    "condition", "reason", "status", "clusteroperator", "clusterversion", "node", "roles", "namespace", "ns", "pod", "uid",
+    "container", "hmsg", "count", "alertstate", "cause", "code", "config", "constructed", "duration", "image",
+    "interesting", "pathological", "phase", "request-audit-id", "severity", "version", "firstTimestamp", "lastTimestamp",
+    "backend-disruption-name", "disruption", "connection", "route", "server", "shutdown", "row", "deployment",
+    "mirror-uid", "load-balancer", "protocol", "target",
+];
+
+pub struct Interval<'t> {
+    pub time: Option<Time>,
+    pub form: Form,
+    /// Of the locator and the annotations together.
+    pub keys: Vec<(&'t str, &'t str)>,
+    pub text: &'t str,
+}
+
+impl<'t> Interval<'t> {
+    pub fn from_text(body: &'t str, time: Option<Time>, form: Form) -> Self {
+        let mut interval = Self { time, form, keys: Vec::with_capacity(8), text: body };
+        loop {
+            let rest = interval.text;
+            let token = &rest[..rest.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(rest.len())];
+            let Some((key, value)) = token.split_once('/').filter(|(key, _)| KEYS.contains(key)) else {
+                return interval;
+            };
+            // Until 4.14 a span's `reason/` came last and held the message.
+            if key == "reason" && form != Form::Change && interval.get("status").is_some() {
+                interval.text = &rest["reason/".len()..];
+                return interval;
+            }
+            interval.keys.push((key, value));
+            interval.text = rest[token.len()..].trim_ascii_start();
+        }
+    }
+
+    /// States what it says, and tells whether its text is then of no further interest.
+    pub fn state(&self, page: &mut Page, quoted: Range<usize>, ruling: Option<Ruling>) -> bool {
+        if let Some(condition) = self.subject().and_then(|subject| self.condition(subject, page, quoted.clone())) {
+            page.add(Condition { ruling, ..condition });
+            return true;
+        }
+        let facts = self.facts();
+        if !facts.is_empty() {
+            let cite = page.cite(quoted);
+            if matches!(self.get("reason"), Some("UpgradeFailed" | "FailedToDrain")) {
+                let said =
+                    Said { speaker: self.subject(), time: self.time, cite: cite.clone(), standing: Standing::Loose };
+                page.state_messages(&text::unescape(self.text), said);
+            }
+            facts.into_iter().for_each(|fact| page.state_at(fact, self.time, cite.clone()));
+            return true;
+        }
+        // The tail of a container's log can mimic any format.
+        self.get("reason") == Some("ContainerExit") || self.text.contains("container exited with")
+    }
+
+    fn get(&self, wanted: &str) -> Option<&'t str> {
+        self.keys.iter().find(|(key, value)| *key == wanted && !value.is_empty()).map(|(_, value)| *value)
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        if let Some(operator) = self.get("clusteroperator") {
+            Some(Subject::operator(operator))
+        } else if self.get("clusterversion").is_some() {
+            Some(Subject::cluster_version())
+        } else {
+            self.node().map(|node| Subject::new(SubjectKind::Node, node))
+        }
+    }
+
+    fn node(&self) -> Option<&'t str> {
+        self.get("node").filter(|_| self.get("pod").is_none())
+    }
+
+    fn condition(&self, subject: Subject, page: &Page, quoted: Range<usize>) -> Option<Condition> {
+        let (r#type, status, reason, message) = match self.get("condition").zip(self.get("status")) {
+            Some((r#type, status)) => (r#type, status, self.get("reason"), self.message_after_keys()),
+            None => changed_to(self.text, subject.kind)?,
+        };
+        let message = text::unescape(text::after(message, 0, limits::MESSAGE_BYTES));
+        let (message, form) = match (self.form, once(&message)) {
+            (Form::Span { ms, .. }, Some(once)) => (once, Form::Span { ms, open: true }),
+            _ => (&*message, self.form),
+        };
+        let condition = Condition::sighted(subject, r#type, Status::parse(status)?, page.cite(quoted));
+        Some(Condition { time: self.time, form, ..condition.because(reason, Some(message)) })
+    }
+
+    /// Less `changed:`, or the cluster version's `changed to <Type>=<Status>: <Reason>:`.
+    fn message_after_keys(&self) -> &'t str {
+        if let Some(rest) = self.text.strip_prefix("changed to ").or_else(|| self.text.strip_prefix("stayed in ")) {
+            let message = rest.split_once(": ").map_or("", |(_, message)| message);
+            let after_reason = self.get("reason").and_then(|reason| message.strip_prefix(reason)?.strip_prefix(':'));
+            return after_reason.unwrap_or(message);
+        }
+        if self.text == "changed" { "" } else { self.text.strip_prefix("changed:").unwrap_or(self.text) }
+    }
+
+    fn facts(&self) -> Vec<Fact> {
+        if let Some((name, changes)) = self.get("clusteroperator").zip(self.text.strip_prefix("versions:")) {
+            return changes.split(',').filter_map(|change| version_change(name, change)).collect();
+        }
+        let ms = if let Form::Span { ms, .. } = self.form { ms } else { None };
+        let fact = if self.get("clusterversion").is_some() {
+            self.marker().map(Fact::Update)
+        } else if self.text.contains("stopped responding to GET") || self.text.contains("is not responding to GET") {
+            self.backend().map(|backend| TestFact::Outage { backend: backend.into_owned(), ms }.into())
+        } else {
+            self.node().and_then(|node| self.node_fact(node.into(), ms)).map(Fact::Machine)
+        };
+        fact.into_iter().collect()
+    }
+
+    fn marker(&self) -> Option<UpdateFact> {
+        Some(match self.get("reason")? {
+            "UpgradeStarted" => UpdateFact::Reached(Milestone::Started),
+            "UpgradeRollback" => UpdateFact::Reached(Milestone::RollingBack),
+            "UpgradeVersion" => UpdateFact::Reached(Milestone::ControlPlaneDone),
+            "UpgradeComplete" => UpdateFact::Reached(Milestone::Complete),
+            "UpgradeFailed" => UpdateFact::Working { version: None, percent: None },
+            _ => return None,
+        })
+    }
+
+    fn backend(&self) -> Option<Cow<'t, str>> {
+        // That is a fault of the CI cluster's own DNS.
+        if self.get("reason") == Some("DisruptionSamplerOutageBegan") {
+            return None;
+        }
+        let by_connection =
+            || Some(format!("{}-{}-connections", self.get("disruption")?, self.get("connection")?).into());
+        let by_locator = || self.text.split(' ').next().map(Cow::Borrowed);
+        self.get("backend-disruption-name").map(Cow::Borrowed).or_else(by_connection).or_else(by_locator)
+    }
+
+    fn node_fact(&self, node: String, ms: Option<u64>) -> Option<MachineFact> {
+        let is_span = self.form != Form::Change;
+        let event = match self.get("reason").unwrap_or_default() {
+            "NodeUpdate" => {
+                let kind = match self.get("phase")? {
+                    "Drain" => SpanKind::Drain,
+                    "OperatingSystemUpdate" => SpanKind::OsUpdate,
+                    "Reboot" => SpanKind::Reboot,
+                    _ => SpanKind::NodeUpdate,
+                };
+                return Some(MachineFact::NodePhase {
+                    node,
+                    kind,
+                    ms: ms.filter(|_| !self.text.contains("never completed")),
+                });
+            }
+            "FailedToDrain" => return Some(MachineFact::DrainFailed { node: Some(node) }),
+            "UnexpectedNotReady" | "UnexpectedUnreachable" => {
+                return Some(MachineFact::NodeDown { node: Some(node), how: Outage::Unexpected });
+            }
+            _ if self.text.starts_with("node is not ready") && is_span => {
+                return Some(MachineFact::NodePhase { node, kind: SpanKind::NotReady, ms });
+            }
+            _ if self.text.starts_with("node is not ready") => {
+                return Some(MachineFact::NodeDown { node: Some(node), how: Outage::Changed });
+            }
+            _ if self.text.starts_with("node is ready") => NodeEvent::Ready,
+            reason => NodeEvent::of_reason(reason)?,
+        };
+        Some(MachineFact::NodeEvent { node, event })
+    }
+}
+
+/// Type, status, reason and message of `changed <Type> to <Status>[: [<Reason>: ]<message>]`.
+fn changed_to(text: &str, kind: SubjectKind) -> Option<(&str, &str, Option<&str>, &str)> {
+    let (head, rest) = text.strip_prefix("changed")?.split_once(':').unwrap_or((&text["changed".len()..], ""));
+    let mut words = head.split_ascii_whitespace();
+    let (r#type, status) = (words.next()?, words.nth(1)?);
+    fn label(text: &str) -> Option<(&str, &str)> {
+        let (word, rest) =
+            text.trim_ascii_start().split_once(char::is_whitespace).unwrap_or((text.trim_ascii_start(), ""));
+        let word = word
+            .strip_suffix(':')
+            .filter(|word| word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_:".contains(&byte)))?;
+        Some((word, rest))
+    }
+    // With no reason, a message's own `FooDegraded:` looks like one.
+    let is_reason =
+        |(word, rest): &(&str, &str)| kind != SubjectKind::Operator || !word.ends_with(r#type) || label(rest).is_some();
+    Some(
+        label(rest)
+            .filter(is_reason)
+            .map_or((r#type, status, None, rest), |(reason, message)| (r#type, status, Some(reason), message)),
+    )
+}
+
+/// A span that was still open at the end of the run has its message twice.
+fn once(message: &str) -> Option<&str> {
+    let (first, second) = message.split_at_checked(message.len().checked_sub(2)? / 2)?;
+    (second.strip_prefix("\n ") == Some(first)).then_some(first)
+}
+
+fn version_change(name: &str, change: &str) -> Option<Fact> {
+    let mut words = change.split_ascii_whitespace();
+    let (operand, from, to) = (words.next()?, words.next()?, words.nth(1)?);
+    Some(
+        OperatorFact::VersionChanged {
+            name: name.into(),
+            from: from.into(),
+            to: to.into(),
+            whole: operand == "operator",
+        }
+        .into(),
+    )
+}

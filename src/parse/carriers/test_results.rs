@@ -1,0 +1,148 @@
+//! Results of tests in a log, on Prow's page, and in an aggregated job's summary.
+
+use std::ops::Range;
+
+use super::Carrier;
+use crate::facts::{CaseResult, TestFact};
+use crate::parse::page::Page;
+use crate::parse::pattern::Pattern;
+use crate::parse::{test_names, text};
+
+pub const RESULT_LINE: Carrier = Carrier { anchors: &["failed: (", "passed: (", "flaked: ("], read: result_line };
+pub const LIST: Carrier = Carrier {
+    anchors: &[
+        "Failing tests:",
+        "Flaky tests:",
+        "Failing invariants:",
+        "Flaky invariants:",
+        "Blocking test failures:",
+        "Informing test failures",
+    ],
+    read: list,
+};
+pub const GINKGO_SUMMARY: Carrier = Carrier { anchors: &["Summarizing ", "--- FAIL: "], read: ginkgo_summary };
+pub const PROW_PAGE: Carrier = Carrier { anchors: &["expand_less", "expand_more"], read: prow_page };
+pub const AGGREGATED: Carrier = Carrier { anchors: &["testsuitename:"], read: aggregated };
+
+const NAME_BYTES: usize = 1200;
+
+fn fail(page: &mut Page, name: &str, result: CaseResult, message: Option<&str>, quoted: Range<usize>) {
+    let name = name.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    for fact in test_names::failed(&name, result, message) {
+        page.state_at(fact, None, page.cite(quoted.clone()));
+    }
+}
+
+/// `failed: (3m2s) 2024-01-02T03:04:05 "<name>"`. There are thousands, so it is parsed by hand.
+fn result_line(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    let line_end = text::line_end(page.text, anchor.end, NAME_BYTES);
+    let rest = &page.text[anchor.end..line_end];
+    page.spend(rest.len());
+    let quote = rest.find('"').filter(|&at| at < 60 && rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    let length = text::closing_quote(&rest[quote + 1..])?;
+    let (name, end) = (text::unescape(&rest[quote + 1..][..length]), anchor.end + quote + length + 2);
+    match &page.text[anchor.start..][.."failed".len()] {
+        "failed" => {
+            fail(page, &name, CaseResult::AttemptFailed, None, anchor.start..end);
+            if page.context.failed_tests.len() < crate::limits::STATEMENTS {
+                page.context.failed_tests.insert(name.into_owned());
+            }
+        }
+        "passed" if !page.context.failed_tests.contains(&*name) => {
+            test_names::passed(&name).into_iter().for_each(|fact| page.state(fact, anchor.start..end));
+        }
+        _ => fail(page, &name, CaseResult::Flaked, None, anchor.start..end),
+    }
+    Some(end)
+}
+
+fn list(page: &mut Page, heading: &Range<usize>) -> Option<usize> {
+    static NOT_A_NAME: Pattern = Pattern::new(r"\A(?:Writing|error|Suite run|```|-{3}|\d+ (?:fail|pass))|:\z");
+    let result = match page.text[heading.clone()].split(' ').next()? {
+        "Flaky" => CaseResult::Flaked,
+        "Informing" => CaseResult::Informing,
+        _ => CaseResult::Failed,
+    };
+    let mut end = text::line_end(page.text, heading.end, NAME_BYTES);
+    let text = page.text;
+    let same_line = Some(heading.end..end).filter(|rest| text[rest.clone()].trim_start().starts_with(['[', '*']));
+    let below = text::lines_after(text, end, NAME_BYTES)
+        .take(5000)
+        .skip_while(|line| same_line.is_none() && text[line.clone()].trim().is_empty());
+    for line in same_line.clone().into_iter().chain(below) {
+        let name = text[line.clone()].trim().trim_start_matches("* ");
+        if name.is_empty() || NOT_A_NAME.is_in(name) {
+            break;
+        }
+        fail(page, name, result, None, line.clone());
+        end = line.end;
+    }
+    if result == CaseResult::Failed {
+        page.state(TestFact::FailuresListed, heading.clone());
+    }
+    Some(end)
+}
+
+/// Ginkgo's closing list of failures, and `go test`'s line for one.
+fn ginkgo_summary(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    static HEADING: Pattern = Pattern::new(r"Summarizing (\d+) Failures?:|--- FAIL: (\S+) \(");
+    static ENTRY: Pattern = Pattern::new(r"\[(?:FAIL|Fail|PANICKED!|TIMEDOUT)\] (.*)");
+    let heading = page.find(&HEADING, anchor, 0, 300)?;
+    if let Some(name) = heading.get(2) {
+        fail(page, name, CaseResult::Failed, None, heading.start()..text::line_end(page.text, heading.end(), 40));
+        return Some(heading.end());
+    }
+    let mut end = heading.end();
+    for _ in 0..heading.number::<usize>(1)?.min(1000) {
+        let Some(entry) = ENTRY.find_in(page.text, end..page.text.len().min(end + 2 * NAME_BYTES)) else { break };
+        fail(page, entry.get(1)?, CaseResult::Failed, None, entry.range());
+        end = entry.end();
+    }
+    Some(end)
+}
+
+/// A failure copied from Prow's page: `: <name> expand_less 1h4m`.
+fn prow_page(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    let start = text::line_start(page.text, anchor.start, NAME_BYTES).max(page.unclaimed);
+    let line = page.text[start..anchor.start].trim_end();
+    let name = line.rfind(": [").map_or_else(|| line.trim_start_matches([':', ' ']), |at| &line[at + 2..]);
+    copied_failure(page, start + line.len() - name.len()..start + line.len(), anchor.end)
+}
+
+/// The same without the icon's name: `: <name>`, then `{  <text>}`.
+pub fn read_failure_text(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
+    page.text[brace.end..].strip_prefix(' ')?;
+    let lead = text::before(page.text, brace.start, 8);
+    let name_end = brace.start - (lead.len() - lead.trim_end().len());
+    let line =
+        &page.text[text::line_start(page.text, name_end, NAME_BYTES).max(page.unclaimed).min(name_end)..name_end];
+    let name = line.trim_start().strip_prefix(": ")?;
+    copied_failure(page, name_end - name.len()..name_end, brace.start).map(|_| brace.end)
+}
+
+fn copied_failure(page: &mut Page, name: Range<usize>, rest_at: usize) -> Option<usize> {
+    static EXCUSED: Pattern = Pattern::new(r"\A\s*(?:0 (?:\(out of \d+\) )?unexpected|flake:|\*\*\* NON-BLOCKING)");
+    let rest = text::after(page.text, rest_at, 600);
+    let message = rest.split_once('{').filter(|(gap, _)| gap.len() < 40).map(|(_, message)| message);
+    let result =
+        if message.is_some_and(|message| EXCUSED.is_in(message)) { CaseResult::Flaked } else { CaseResult::Failed };
+    let text = page.text;
+    (!name.is_empty()).then(|| fail(page, &text[name.clone()], result, message, name))?;
+    page.context.described = Default::default();
+    Some(rest_at)
+}
+
+/// `name: <test>`, `testsuitename: <suite>`, `summary: <how its runs went>`.
+fn aggregated(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    static ENTRY: Pattern = Pattern::new(
+        r#"\bname: ['"]?((?s:.*?))['"]? testsuitename:.*? summary: (?:[|>]-? )?['"]?((?:Failed: |Passed 0 times, failed [1-9]).*)?"#,
+    );
+    let name_at = page.text[..anchor.start].len() - text::before(page.text, anchor.start, 600).len();
+    let name_at = name_at + page.text[name_at..anchor.start].rfind("name: ")?;
+    let entry = page.find(&ENTRY, anchor, anchor.start - name_at, 400)?;
+    // In JUnit the case itself says whether it failed.
+    if entry.has(2) && page.context.case.is_none() {
+        fail(page, entry.get(1)?, CaseResult::Failed, entry.get(2), entry.range());
+    }
+    Some(entry.end())
+}

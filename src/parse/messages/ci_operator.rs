@@ -1,0 +1,147 @@
+//! ci-operator and Prow's entrypoint.
+
+use super::{Message, fact};
+use crate::facts::{CiFault, CiPhase, JobEnd, JobFact};
+
+pub const MESSAGES: &[Message] = &[
+    Message {
+        anchors: &["Running multi-stage phase"],
+        pattern: r"Running multi-stage phase (\w+)",
+        fact: |found| fact(JobFact::PhaseBegan(CiPhase::parse(found.get(1)?)?)),
+        sample: "Running multi-stage phase test",
+    },
+    Message {
+        anchors: &["Running step ", "Running pod "],
+        pattern: r"Running (?:step|pod) (%n)\.?(?:\s*$|\W\s*$)",
+        fact: |found| fact(JobFact::StepBegan(found.owned(1)?)),
+        sample: "Running step e2e-aws-ipi-conf.",
+    },
+    Message {
+        anchors: &["succeeded after", "failed after"],
+        pattern: r"(?:Step (phase )?|Pod )(%n) (?:(succeeded)|failed) after (%d)",
+        fact: |found| {
+            let passed = found.has(3);
+            match found.has(1) {
+                true => fact(JobFact::PhaseEnded { phase: CiPhase::parse(found.get(2)?)?, passed }),
+                false => fact(JobFact::StepEnded { step: found.owned(2)?, passed, ms: found.duration(4) }),
+            }
+        },
+        sample: "Step e2e-aws-openshift-e2e-test failed after 2h50m25s.",
+    },
+    Message {
+        anchors: &["failed, exit code"],
+        pattern: r"Container (%n) in pod (%n) failed, exit code",
+        fact: |found| match found.get(1)? {
+            // In a template job the containers of one pod are its phases.
+            "setup" => fact(JobFact::InstallFailed(crate::facts::InstallStage::Unknown)),
+            "teardown" | "artifacts" | "sidecar" => None,
+            _ => fact(JobFact::StepEnded { step: found.owned(2)?, passed: false, ms: None }),
+        },
+        sample: "Container test in pod e2e-aws-upgrade failed, exit code 1, reason Error",
+    },
+    Message {
+        anchors: &["best-effort"],
+        pattern: r"Pod (%n) is running in best-effort mode",
+        fact: |found| fact(JobFact::BestEffort(found.owned(1)?)),
+        sample: "Pod e2e-aws-gather-extra is running in best-effort mode, ignoring the failure...",
+    },
+    Message {
+        anchors: &["steps failed:", "could not run steps"],
+        pattern: r#"(?:could not run steps: step \S+ failed: \[?"%n" )?(pre|test|post) steps failed: \[?"%n" pod "(%n)"|could not run steps: step (\S+) failed"#,
+        fact: |found| {
+            let step = found.owned(2).or(found.owned(3))?;
+            fact(JobFact::Blamed { step, phase: found.get(1).and_then(CiPhase::parse) })
+        },
+        sample: r#"could not run steps: step e2e failed: "e2e" pre steps failed: "e2e" pod "e2e-ipi-conf" failed"#,
+    },
+    Message {
+        anchors: &["Reporting job state"],
+        pattern: r"Reporting job state '(?:(succeeded)'|failed'(?: with reason '(?:\w+:)*(\w+)')?)",
+        fact: |found| {
+            let end = match found.get(2) {
+                _ if found.has(1) => JobEnd::Passed,
+                Some("interrupted") => JobEnd::Aborted,
+                reason => JobEnd::Failed(reason.and_then(fault_of_reason)),
+            };
+            fact(JobFact::Ended(end))
+        },
+        sample: "Reporting job state 'failed' with reason 'executing_graph:step_failed:utilizing_lease:acquiring_lease'",
+    },
+    Message {
+        anchors: &[
+            "Ran for 0",
+            "Ran for 1",
+            "Ran for 2",
+            "Ran for 3",
+            "Ran for 4",
+            "Ran for 5",
+            "Ran for 6",
+            "Ran for 7",
+            "Ran for 8",
+            "Ran for 9",
+        ],
+        pattern: r"Ran for (%d)\W*$",
+        fact: |found| fact(JobFact::Ran(found.duration(1)?)),
+        sample: "Ran for 4h14m41s",
+    },
+    Message {
+        anchors: &["to acquire lease for", "to acquire lease:", "failed to update leases", "cluster claim"],
+        pattern: r#"failed to acquire lease(?: for "|: )|failed to update leases|failed to wait for (?:the )?created cluster claim"#,
+        fact: |_| fact(JobFact::CiFault(CiFault::Lease)),
+        sample: r#"failed to acquire lease for "aws-quota-slice": resources not found"#,
+    },
+    Message {
+        anchors: &["LimitExceeded", "QuotaExceeded", "MissingQuota", "QUOTA_EXCEEDED", "quotaExceeded"],
+        pattern: r"\b(?:[A-Z]\w+LimitExceeded|MissingQuota|[Qq]uotaExceeded|QUOTA_EXCEEDED)\b",
+        fact: |found| (!found.get(0)?.starts_with("Backoff")).then(|| JobFact::CiFault(CiFault::Quota).into()),
+        sample: "Error creating VPC: VpcLimitExceeded: The maximum number of VPCs has been reached",
+    },
+    Message {
+        anchors: &["to import", "importing imagestreamtags", "failed to resolve release"],
+        pattern: r"(?:unable|failed) to import (?:\w+ )?(?:release|tag )|failed to wait for importing imagestreamtags|failed to resolve release",
+        fact: |_| fact(JobFact::CiFault(CiFault::Import)),
+        sample: "failed to wait for importing imagestreamtags on ci-op-1/pipeline:cli",
+    },
+    Message {
+        anchors: &["failed after"],
+        pattern: r"the build %n failed after %d with reason",
+        fact: |_| fact(JobFact::CiFault(CiFault::Build)),
+        sample: "the build src-amd64 failed after 2m3s with reason DockerBuildFailed",
+    },
+    Message {
+        anchors: &["pod pending for more", "start running within", "test is executing has been deleted"],
+        pattern: r"pod pending for more than|pod didn't start running within|this test is executing has been deleted",
+        fact: |_| fact(JobFact::CiFault(CiFault::Scheduling)),
+        sample: "pod pending for more than 1h0m0s: pod has not been scheduled",
+    },
+    Message {
+        anchors: &["could not resolve inputs", "could not initialize namespace", "from configresolver"],
+        pattern: r"could not resolve inputs|could not initialize namespace|(?:failed|unexpected) [\w ]+ from configresolver",
+        fact: |_| fact(JobFact::CiFault(CiFault::Setup)),
+        sample: "error: could not resolve inputs: could not determine inputs",
+    },
+    Message {
+        anchors: &["did not finish before", "the configured timeout"],
+        pattern: r#"Process did not finish before (%d) timeout|pod "%n" exceeded the configured timeout"#,
+        fact: |found| fact(JobFact::TimedOut { limit_ms: found.duration(1) }),
+        sample: "Process did not finish before 4h0m0s timeout",
+    },
+    Message {
+        anchors: &["received interrupt", "interrupted with signal"],
+        pattern: r"Entrypoint received interrupt|Process interrupted with signal",
+        fact: |_| fact(JobFact::Interrupted),
+        sample: "Entrypoint received interrupt: terminated",
+    },
+];
+
+/// From the last part of the reason. The parts before it only wrap it.
+fn fault_of_reason(reason: &str) -> Option<CiFault> {
+    Some(match reason {
+        "acquiring_lease" | "acquiring_cluster_claim" | "acquiring_ip_pool_lease" => CiFault::Lease,
+        "importing_release" | "resolving_release" | "assembling_release" | "tagging_input_image" => CiFault::Import,
+        "cloning_source" | "building_project_image" | "building_cache_image" => CiFault::Build,
+        "pod_pending" => CiFault::Scheduling,
+        "loading_args" | "config_resolver" | "resolving_inputs" | "initializing_namespace" => CiFault::Setup,
+        _ => return None,
+    })
+}

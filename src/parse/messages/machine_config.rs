@@ -1,0 +1,163 @@
+//! The machine-config operator, its controller and its daemon.
+
+use super::{Message, fact};
+use crate::facts::{ConfigError, Fact, MachineFact, Pod};
+use crate::parse::pattern::{Found, Pattern};
+use crate::report::{NodeState, PoolState};
+
+pub const MESSAGES: &[Message] = &[
+    Message {
+        anchors: &["is not ready, retrying", "has not progressed to"],
+        pattern: r"(?:pool|MachineConfigPool) (%n) (?:is not ready, retrying(?:\. Status: \(pool degraded: (\w+))?|has not progressed to latest)",
+        fact: |found| fact(MachineFact::PoolAwaited { pool: found.owned(1), degraded: found.get(2) == Some("true") }),
+        sample: "error pool worker is not ready, retrying. Status: (pool degraded: true total: 3, ready 1)",
+    },
+    Message {
+        anchors: &["syncRequiredMachineConfigPools"],
+        pattern: r"syncRequiredMachineConfigPools",
+        fact: |_| fact(MachineFact::PoolAwaited { pool: None, degraded: false }),
+        sample: "timed out waiting for the condition during syncRequiredMachineConfigPools",
+    },
+    Message {
+        anchors: &["config pools are degraded", "config pool is degraded", "reporting degraded status"],
+        pattern: r"machine config pools? (?:are|is) degraded|nodes are reporting degraded status on sync",
+        fact: |_| fact(MachineFact::PoolAwaited { pool: None, degraded: true }),
+        sample: "One or more machine config pools are degraded",
+    },
+    Message {
+        anchors: &["is reporting:", "upgrade failure."],
+        pattern: r#"[Nn]ode (%n) (?:is reporting:|upgrade failure\.)"#,
+        fact: |found| fact(MachineFact::NodeDegraded(found.owned(1)?)),
+        sample: r#"Node worker-a is reporting: "error""#,
+    },
+    Message {
+        anchors: &["is reporting NotReady", "is reporting OutOfDisk"],
+        pattern: r"node (%n) is reporting (?:NotReady|OutOfDisk)=Unknown",
+        fact: |found| fact(MachineFact::NodeDown { node: found.owned(1), how: crate::facts::Outage::Changed }),
+        sample: "Pool master: node master-1 is reporting NotReady=Unknown",
+    },
+    Message {
+        anchors: &[
+            "failed to drain",
+            "Failed to drain",
+            "Drain failed",
+            "drain exceeded timeout",
+            "Draining failed with",
+            "unable to drain node",
+        ],
+        pattern: r#"[Ff]ailed to drain node\s*(?:: (%n) after|\(\d+ tries|:)|node (%n): (?:Drain failed|drain exceeded timeout)|Draining failed with|unable to drain node "(%n)"|Drain failed on (%n)"#,
+        fact: |found| fact(MachineFact::DrainFailed { node: found.any().map(Into::into) }),
+        sample: "failed to drain node: worker-a after 1 hour. Please see machine-config-controller logs",
+    },
+    Message {
+        anchors: &["error when evicting", "error when waiting for pod"],
+        pattern: r#"error when (?:evicting|waiting for) pods?(?: |/)"(%n)"(?: (?:-n|in namespace) "(%n)")?(?: \(will retry after \w+\)| (?:terminating|to terminate))?(?:: (?:(Cannot evict)|(global timeout)))?"#,
+        fact: |found| {
+            let pod = Pod { namespace: found.owned(2), name: found.owned(1)? };
+            fact(MachineFact::EvictionRefused { pod, by_budget: found.has(3), gave_up: found.has(4) })
+        },
+        sample: r#"error when evicting pods/"db-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate"#,
+    },
+    Message {
+        anchors: &["Evicted pod", "removed (evicted)"],
+        pattern: r#"Evicted pod (?:%n/)?(%n)|pod "(%n)" removed \(evicted\)"#,
+        fact: |found| fact(MachineFact::Evicted(found.any()?.into())),
+        sample: "node worker-a: Evicted pod shop/db-0",
+    },
+    Message {
+        anchors: &[
+            "drain complete",
+            "Successful drain",
+            "operation successful; applying",
+            "In desired config",
+            "In desired state",
+            "Update completed for config",
+        ],
+        pattern: r"\] (?:drain complete|Successful drain|In desired (?:config|state)|Update completed for config)|operation successful; applying completion",
+        fact: |_| fact(MachineFact::DaemonRecovered),
+        sample: "daemon.go:1] In desired config rendered-worker-1a",
+    },
+    Message {
+        anchors: &["unexpected on-disk state"],
+        pattern: r"unexpected on-disk state(?: validating against rendered-([\w-]+)-[0-9a-f]+)?",
+        fact: |found| config(ConfigError::OnDiskState, found.owned(1), None),
+        sample: "unexpected on-disk state validating against rendered-worker-1a2b",
+    },
+    Message {
+        anchors: &["content mismatch for", "mode mismatch for"],
+        pattern: r#"(?:content mismatch for file|mode mismatch for file:?) "?([\w/.@-]+)"#,
+        fact: |found| config(ConfigError::FileDrift, pool_before(found), found.owned(1)),
+        sample: r#"content mismatch for file "/etc/chrony.conf""#,
+    },
+    Message {
+        anchors: &["osImageURL"],
+        pattern: r"expected target osImageURL",
+        fact: |found| config(ConfigError::WrongOsImage, pool_before(found), None),
+        sample: r#"expected target osImageURL "registry.example/os@sha256:ab", have "registry.example/os@sha256:cd""#,
+    },
+    Message {
+        anchors: &["machineconfiguration.openshift.io"],
+        pattern: r#"machineconfig\.machineconfiguration\.openshift\.io "(rendered-([\w-]+)-[0-9a-f]+)" not found"#,
+        fact: |found| config(ConfigError::MissingConfig, found.owned(2), found.owned(1)),
+        sample: r#"machineconfig.machineconfiguration.openshift.io "rendered-master-1a2b" not found"#,
+    },
+    Message {
+        anchors: &["ailed to update OS", "error running rpm-ostree", "failed to run pivot"],
+        pattern: r"[Ff]ailed to update OS to|error running rpm-ostree (?:rebase|update|override|kargs|cleanup|install)|failed to run pivot",
+        fact: |_| config(ConfigError::OsUpdate, None, None),
+        sample: "failed to update OS to registry.example/os@sha256:ab : exit status 1",
+    },
+    Message {
+        anchors: &["reconcile config"],
+        pattern: r"[Cc]an't reconcile config (?:rendered-([\w-]+)-[0-9a-f]+)?",
+        fact: |found| config(ConfigError::Irreconcilable, found.owned(1), None),
+        sample: "can't reconcile config rendered-worker-1a with rendered-worker-2b: unreconcilable",
+    },
+    Message {
+        anchors: &["render configuration"],
+        pattern: r"Failed to render configuration for pool (%n)",
+        fact: |found| config(ConfigError::Render, found.owned(1), None),
+        sample: "Failed to render configuration for pool infra: parsing Ignition config failed",
+    },
+    Message {
+        anchors: &["Marking Degraded", "Marking Unreconcilable"],
+        pattern: r"Marking (?:Degraded|Unreconcilable) due to",
+        fact: |_| config(ConfigError::Other, None, None),
+        sample: "Marking Degraded due to: exit status 1",
+    },
+    Message {
+        anchors: &["openshift.io/state"],
+        pattern: r#"machineconfiguration\.openshift\.io/state"?[:=]\s*"?(Degraded|Unreconcilable)"#,
+        fact: |_| config(ConfigError::Other, None, None),
+        sample: "machineconfiguration.openshift.io/state: Degraded",
+    },
+    Message {
+        anchors: &["MCD state="],
+        pattern: r#"node/(%n): MCD state="(\w+)""#,
+        fact: |found| {
+            fact(MachineFact::Node(NodeState {
+                name: found.owned(1)?,
+                config_state: found.owned(2),
+                ..NodeState::default()
+            }))
+        },
+        sample: r#"node/master-1: MCD state="Working" (expected 'Done')"#,
+    },
+    Message {
+        anchors: &["Pool is paused"],
+        pattern: r"Pool is paused; will not update to rendered-([\w-]+)-[0-9a-f]+",
+        fact: |found| {
+            fact(MachineFact::Pool(PoolState { name: found.owned(1)?, paused: true, ..PoolState::default() }))
+        },
+        sample: "Pool is paused; will not update to rendered-worker-1a2b",
+    },
+];
+
+fn config(error: ConfigError, pool: Option<String>, detail: Option<String>) -> Option<Fact> {
+    fact(MachineFact::ConfigFailed { error, pool, detail })
+}
+
+fn pool_before(found: &Found) -> Option<String> {
+    static RENDERED: Pattern = Pattern::new(r"rendered-([\w-]+)-[0-9a-f]+:\s*\z");
+    RENDERED.find(found.before(120))?.owned(1)
+}

@@ -1,0 +1,162 @@
+//! Sentences that programs print, recognised in one place whatever carries them.
+
+mod ci_operator;
+mod images;
+mod installer;
+mod machine_config;
+mod nodes;
+mod operators;
+mod release;
+mod suites;
+mod update_status;
+mod upgrade_test;
+mod version_operator;
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::page::{Page, Said};
+use super::pattern::{Found, Pattern};
+use super::prefilter::Prefilter;
+use super::text;
+use crate::facts::{Fact, Statement};
+
+/// How far a match may reach from its anchor.
+const REACH_BEFORE: usize = 300;
+const REACH_AFTER: usize = 900;
+
+pub struct Message {
+    /// Every match holds one of these. Each has at least eight bytes.
+    anchors: &'static [&'static str],
+    pattern: &'static str,
+    fact: fn(&Found) -> Option<Fact>,
+    /// A text that it must match, even when wrapped.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only tests read it"))]
+    sample: &'static str,
+}
+
+pub(super) struct Known {
+    message: &'static Message,
+    pattern: Pattern,
+}
+
+pub(super) fn all() -> &'static [Known] {
+    static ALL: LazyLock<Vec<Known>> = LazyLock::new(|| {
+        let lists = [
+            version_operator::MESSAGES,
+            release::MESSAGES,
+            update_status::MESSAGES,
+            upgrade_test::MESSAGES,
+            operators::MESSAGES,
+            machine_config::MESSAGES,
+            images::MESSAGES,
+            nodes::MESSAGES,
+            suites::MESSAGES,
+            installer::MESSAGES,
+            ci_operator::MESSAGES,
+        ];
+        lists.into_iter().flatten().map(|message| Known { message, pattern: Pattern::new(message.pattern) }).collect()
+    });
+    &ALL
+}
+
+impl Known {
+    pub fn anchors(&self) -> &'static [&'static str] {
+        self.message.anchors
+    }
+
+    /// Reads it in text that no carrier has claimed.
+    pub fn read_bare(&self, page: &mut Page, anchor: &Range<usize>, matched_until: &mut u64) {
+        let Some(fresh_bytes) = page.offset_of(anchor.start).checked_sub(*matched_until) else { return };
+        let before = fresh_bytes.min(REACH_BEFORE as u64) as usize;
+        let Some(found) = page.find(&self.pattern, anchor, before, REACH_AFTER) else { return };
+        *matched_until = page.offset_of(found.end());
+        if let Some(fact) = (self.message.fact)(&found) {
+            let mut cite = page.cite(quoted_range(page.text, found.range()));
+            cite.offset = page.offset_of(found.start());
+            page.state_at(fact, page.time_before(found.start()), cite);
+        }
+    }
+}
+
+/// The match with the rest of its record: from its line's time or start, where near, to the next time or line end.
+fn quoted_range(text: &str, found: Range<usize>) -> Range<usize> {
+    const LEAD_BYTES: usize = 160;
+    const TAIL_BYTES: usize = 260;
+    let line_start = text::line_start(text, found.start, LEAD_BYTES + 1);
+    let start = match text::times(&text[line_start..found.start]).next_back() {
+        _ if found.start - line_start < LEAD_BYTES - 4 => line_start,
+        Some((_, time)) => line_start + time.start,
+        None => found.start,
+    };
+    let tail = &text[found.end..text::line_end(text, found.end, TAIL_BYTES)];
+    let next_record = text::times(tail).find(|(time, _)| !time.has_year).map(|(_, range)| range.start);
+    let whole_words = || if tail.len() + 4 > TAIL_BYTES { tail.rfind(' ').unwrap_or(0) } else { tail.len() };
+    start..found.end + next_record.unwrap_or_else(whole_words)
+}
+
+/// What the text of one message says.
+pub fn statements(message: &str, said: &Said) -> Vec<Statement> {
+    let statement = |(fact, range): (Fact, Range<usize>)| {
+        let first_words = text::after(message, range.start, range.len().min(24));
+        let cite = said.cite.focused_on(first_words.split(['"', '\n']).next().unwrap_or_default());
+        Statement { fact, time: said.time, cite, speaker: said.speaker.clone(), standing: said.standing }
+    };
+    facts_in(message).into_iter().map(statement).collect()
+}
+
+pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
+    const MOST_HITS: usize = 200;
+    static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| Prefilter::new(all().iter().map(Known::anchors)));
+    let mut hits = Vec::new();
+    PREFILTER.search(text.as_bytes(), 0..text.len(), &mut hits);
+    hits.sort();
+    let mut matched_until = vec![0; all().len()];
+    let mut facts = Vec::new();
+    for hit in hits.iter().take(MOST_HITS) {
+        let (known, until) = (&all()[hit.owner], &mut matched_until[hit.owner]);
+        let range = hit.start.saturating_sub(REACH_BEFORE).max(*until)..text.len().min(hit.end + REACH_AFTER);
+        if let Some(found) = known.pattern.find_over(text, range, &(hit.start..hit.end)) {
+            *until = found.end();
+            facts.extend((known.message.fact)(&found).map(|fact| (fact, found.range())));
+        }
+    }
+    facts
+}
+
+fn fact(fact: impl Into<Fact>) -> Option<Fact> {
+    Some(fact.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn own_fact(known: &Known, text: &str) -> Option<Fact> {
+        let expected = (known.message.fact)(&known.pattern.find(text)?)?;
+        facts_in(text).into_iter().map(|(fact, _)| fact).find(|fact| *fact == expected)
+    }
+
+    #[test]
+    fn each_sample_gives_its_fact() {
+        let samples = all().iter().map(|known| (known.message.sample, own_fact(known, known.message.sample)));
+        let lines: Vec<_> =
+            samples.map(|(sample, fact)| format!("{sample:?}\n    {:?}", fact.expect(sample))).collect();
+        insta::assert_snapshot!(lines.join("\n"));
+    }
+
+    #[test]
+    fn a_sample_is_still_found_when_wrapped_or_escaped() {
+        // These are rows of tables and frames of whole lines, which a wrap destroys.
+        let is_prose = |known: &&Known| !["%g", "^", "$"].iter().any(|sign| known.message.pattern.contains(sign));
+        let mut missed = Vec::new();
+        for known in all().iter().filter(is_prose) {
+            let sample = known.message.sample;
+            let wrapped =
+                sample.match_indices(' ').map(|(at, _)| format!("{}\n      {}", &sample[..at], &sample[at + 1..]));
+            missed
+                .extend(wrapped.chain([sample.replace('"', r#"\\\""#)]).filter(|text| own_fact(known, text).is_none()));
+        }
+        assert_eq!(missed, Vec::<String>::new());
+    }
+}

@@ -1,0 +1,126 @@
+//! Errors whose wording tells which operator they come from.
+
+use super::{Message, fact};
+use crate::facts::{Fact, OperatorFact, shortened};
+use crate::parse::pattern::{Found, Pattern};
+use crate::parse::text;
+
+/// How library-go's controllers start their lines, and the operator that each runs in.
+const CONTROLLERS: &[(&str, &str)] = &[
+    ("OAuthServer", "authentication"),
+    ("OAuthRoute", "authentication"),
+    ("RouterCerts", "authentication"),
+    ("WellKnown", "authentication"),
+    ("IngressStateEndpoints", "authentication"),
+    ("ReadyIngressNodes", "authentication"),
+    ("ProxyConfigController", "authentication"),
+    ("RouteHealth", "console"),
+    ("SyncLoopRefresh", "console"),
+    ("OAuthClientSync", "console"),
+    ("DefaultRouteSync", "console"),
+    ("Etcd", "etcd"),
+    ("ClusterMemberController", "etcd"),
+    ("DefragController", "etcd"),
+    ("QuorumGuard", "etcd"),
+    ("ImagePruner", "image-registry"),
+    ("GarbageCollector", "kube-controller-manager"),
+    ("VSphere", "storage"),
+    ("KubeStorageVersionMigrator", "kube-storage-version-migrator"),
+    ("CSISnapshot", "csi-snapshot-controller"),
+];
+
+pub const MESSAGES: &[Message] = &[
+    Message {
+        anchors: &["Degraded:", "Available:"],
+        pattern: r"\b([A-Z]\w+?)(?:Degraded|(Available)): ",
+        fact: |found| {
+            static TROUBLE: Pattern = Pattern::new(
+                r"(?i)fail|error|unhealthy|unavailable|unable|not |timed out|timeout|exceeded|refused|EOF|x509|backoff|firing|can't|cannot|missing|no such",
+            );
+            let controller = found.get(1)?;
+            let &(_, name) = CONTROLLERS.iter().find(|(start, _)| controller.starts_with(start))?;
+            // A healthy condition lists its controllers too.
+            let said = found.after(200).split(['\n', '\r']).next()?.split("\\n").next()?;
+            let is_past = found.before(400).contains("message changed from");
+            (TROUBLE.is_in(said) && !said.starts_with("No unhealthy") && !is_past)
+                .then(|| error(found, name, found.has(2)))?
+        },
+        sample: "RouteHealthDegraded:  console route is not admitted",
+    },
+    Message {
+        anchors: &[
+            "updating operator configuration",
+            "rollout is not making progress",
+            "reconciling operator configuration",
+        ],
+        pattern: r#"[Ee]rror while (?:updating|reconciling) operator configuration|(?:DaemonSet|Deployment) "/?openshift-(?:sdn|ovn-kubernetes|multus|network)\S*" rollout is not making progress"#,
+        fact: |found| error(found, "network", false),
+        sample: "Error while updating operator configuration: could not apply",
+    },
+    Message {
+        anchors: &["rollout the stack", "monitoring stack failed"],
+        pattern: r"Failed to rollout the stack|Rollout of the monitoring stack failed",
+        fact: |found| error(found, "monitoring", false),
+        sample: "Failed to rollout the stack. Error: running task failed",
+    },
+    Message {
+        anchors: &["ingress controller reports", "ingresscontrollers are degraded"],
+        pattern: r#"The "%n" ingress controller reports (?:Degraded=True|(Available=False))|Some ingresscontrollers are degraded"#,
+        fact: |found| error(found, "ingress", found.has(1)),
+        sample: r#"The "default" ingress controller reports Degraded=True"#,
+    },
+    Message {
+        anchors: &["Failed to resync", "Cluster not available for"],
+        pattern: r"Failed to resync %v because|(Cluster not available for) (?:%v|\[\{)",
+        fact: |found| error(found, "machine-config", found.has(1)),
+        sample: "Failed to resync 4.16.3 because: error",
+    },
+    Message {
+        anchors: &["waitForDaemonsetRollout", "waitForControllerConfig", "waitForDeploymentRollout"],
+        pattern: r"during waitFor(?:DaemonsetRollout|ControllerConfigToBeCompleted|DeploymentRollout)",
+        fact: |found| error(found, "machine-config", false),
+        sample: "error during waitForDaemonsetRollout: Daemonset machine-config-daemon is not ready",
+    },
+    Message {
+        anchors: &["credentials requests are failing"],
+        pattern: r"\d+ of \d+ credentials requests are failing to sync",
+        fact: |found| error(found, "cloud-credential", false),
+        sample: "2 of 7 credentials requests are failing to sync.",
+    },
+    Message {
+        anchors: &["timed out waiting for the condition"],
+        // Anything that goes on to say what it waited for is not vague.
+        pattern: r"timed out waiting for the condition(?:\s*(?:during|on|for|[:,;(]))?",
+        fact: |found| {
+            let is_bare = found.get(0)?.ends_with("condition") && found.before(12).trim_end().ends_with("because");
+            is_bare.then(|| OperatorFact::VagueTimeout.into())
+        },
+        sample: "Failed when progressing towards operator: 4.3.0 because timed out waiting for the condition",
+    },
+    Message {
+        anchors: &["alertstate="],
+        pattern: r#"ALERTS\{alertname="(\w+)",\s*alertstate="firing"[^}]*severity="critical""#,
+        fact: |found| fact(OperatorFact::AlertFiring(found.owned(1)?)),
+        sample: r#"ALERTS{alertname="KubeAPIDown", alertstate="firing", severity="critical"}"#,
+    },
+    Message {
+        anchors: &[r#"version "operator""#, "changed from"],
+        pattern: r#"clusteroperator/(%o) version "(%n)" changed from "(%v)" to "(%v)""#,
+        fact: |found| {
+            let whole = found.get(2)? == "operator";
+            fact(OperatorFact::VersionChanged {
+                name: found.owned(1)?,
+                from: found.owned(3)?,
+                to: found.owned(4)?,
+                whole,
+            })
+        },
+        sample: r#"clusteroperator/dns version "operator" changed from "4.16.2" to "4.16.3""#,
+    },
+];
+
+fn error(found: &Found, name: &'static str, unavailable: bool) -> Option<Fact> {
+    let rest = found.after(300).split(['\n', '\r']).next()?;
+    let message = shortened(&text::unescape(&format!("{}{rest}", found.get(0)?)), 300);
+    fact(OperatorFact::Error { name, unavailable, message })
+}

@@ -1,0 +1,174 @@
+//! The cluster-version operator's progress and complaints.
+
+use super::{Message, fact};
+use crate::catalog::operators::is_known;
+use crate::facts::{Complaint, Fact, Manifest, ManifestTrouble, UpdateFact};
+use crate::parse::pattern::Found;
+
+pub const MESSAGES: &[Message] = &[
+    Message {
+        anchors: &["Working towards"],
+        pattern: r"Working towards (%v)(?:: (?:\d+ of \d+ done \()?(\d+)% complete)?",
+        fact: |found| fact(UpdateFact::Working { version: found.owned(1), percent: found.number(2) }),
+        sample: "Working towards 4.16.3: 700 of 900 done (77% complete)",
+    },
+    Message {
+        anchors: &["Unable to apply"],
+        pattern: r"Unable to apply (%v)",
+        fact: |found| fact(UpdateFact::Blocked { version: found.owned(1) }),
+        sample: "Unable to apply 4.16.3: an unknown error has occurred",
+    },
+    Message {
+        anchors: &["Cluster version is", "cluster reached"],
+        pattern: r"(?:Cluster version is|clusterversion/version cluster reached) (%v)",
+        fact: |found| fact(UpdateFact::AtVersion(found.owned(1)?)),
+        sample: "Cluster version is 4.16.3",
+    },
+    Message {
+        anchors: &["Done applying"],
+        pattern: r"Done applying (%v)",
+        fact: |found| fact(UpdateFact::Applied(found.owned(1)?)),
+        sample: "Done applying 4.16.2",
+    },
+    Message {
+        anchors: &["Error while reconciling"],
+        pattern: r"Error while reconciling (%v)",
+        fact: |found| fact(UpdateFact::Reconciling(found.owned(1)?)),
+        sample: "Error while reconciling 4.16.3: an unknown error has occurred",
+    },
+    Message {
+        anchors: &["waiting on", "complete), waiting", "longer than expected"],
+        pattern: r"(complete\)?, )?waiting on (%l)( over \d+ minutes(?: and (machine-config) over \d+ minutes)?(?: which is longer than expected)?)?",
+        fact: |found| {
+            let complaint = if found.has(3) { Complaint::Overdue } else { Complaint::Updating };
+            let mut names = operators(found.get(2)?, found.has(1) || found.has(3));
+            names.extend(found.owned(4));
+            complain(names, complaint)
+        },
+        sample: "(78% complete), waiting on dns, network over 30 minutes which is longer than expected",
+    },
+    Message {
+        anchors: &["waiting up to 40 minutes on"],
+        pattern: r"waiting up to \d+ minutes on (%l)",
+        fact: |found| complain(operators(found.get(1)?, true), Complaint::Tolerated),
+        sample: "waiting up to 40 minutes on etcd",
+    },
+    Message {
+        anchors: &["wait has exceeded"],
+        pattern: r"wait has exceeded \d+ minutes for these operators: (%l)",
+        fact: |found| complain(operators(found.get(1)?, true), Complaint::WaitExceeded),
+        sample: "wait has exceeded 40 minutes for these operators: etcd, kube-apiserver",
+    },
+    Message {
+        anchors: &["luster operator"],
+        pattern: r"(C|the c|\bc)luster operators? (%l) (?:is|are|has|have|does|do) (reporting a failure|degraded|not available|still updating|updating versions|not yet (?:successfully|reported)|not declare)",
+        fact: |found| {
+            let complaint = match found.words(3)?.as_str() {
+                "reporting a failure" | "degraded" => Complaint::Degraded,
+                "not available" => Complaint::Unavailable,
+                "updating versions" | "not declare" => Complaint::Updating,
+                _ => Complaint::NotRolledOut,
+            };
+            complain(operators(found.get(2)?, found.get(1)? != "c"), complaint)
+        },
+        sample: "Cluster operators console, ingress are not available",
+    },
+    Message {
+        anchors: &["operators are still updating"],
+        pattern: r"Some cluster operators are still updating: (%l)",
+        fact: |found| complain(operators(found.get(1)?, true), Complaint::NotRolledOut),
+        sample: "Some cluster operators are still updating: console, monitoring",
+    },
+    Message {
+        anchors: &["not completed version change"],
+        pattern: r"Cluster Operator (%o) has not completed version change after",
+        fact: |found| complain(vec![found.owned(1)?], Complaint::Overdue),
+        sample: "Cluster Operator dns has not completed version change after 30 minutes",
+    },
+    Message {
+        anchors: &["Could not update", "error running apply for"],
+        pattern: r#"(?:Could not update|error running apply for) (\w+) "([^\s\\"]+)" \((?:[^()]*, )?\d+ of \d+\)"#,
+        fact: |found| {
+            let kind = found.owned(1).filter(|kind| kind != "clusteroperator")?;
+            let trouble = manifest_trouble(found);
+            fact(UpdateFact::ManifestFailed(Manifest { kind: Some(kind), name: found.owned(2), trouble }))
+        },
+        sample: r#"Could not update role "demo/reader" (12 of 900): the object is invalid"#,
+    },
+    Message {
+        anchors: &["Unable to apply", "Error while reconciling"],
+        pattern: r"(?:Unable to apply|Error while reconciling) %v: (?:(some cluster configuration is invalid)|(the server is rejecting)|(a required extension)|(some resources could not)|(the control plane is|could not authenticate)|the update could not be applied)",
+        fact: |found| {
+            use ManifestTrouble::{Failed, Forbidden, Invalid, NotFound, ServerDown, TypeMissing};
+            let troubles = [Invalid, Forbidden, TypeMissing, NotFound, ServerDown].into_iter().zip(1..);
+            let trouble =
+                troubles.into_iter().find(|(_, group)| found.has(*group)).map_or(Failed, |(trouble, _)| trouble);
+            fact(UpdateFact::ManifestFailed(Manifest { kind: None, name: None, trouble }))
+        },
+        sample: "Unable to apply 4.16.3: the server is rejecting updates",
+    },
+    Message {
+        anchors: &["the workload", "cannot roll out", "has not yet successfully"],
+        pattern: r"the workload ([\w./-]+) (?:(cannot roll out)|has not yet successfully)",
+        fact: |found| workload(found, found.has(2)),
+        sample: "the workload demo/web cannot roll out",
+    },
+    Message {
+        anchors: &[
+            "deployment openshift-",
+            "has a replica failure",
+            "is not available Minimum",
+            "is Progressing=False",
+        ],
+        pattern: r"deployment (openshift-[\w-]+/[\w.-]+) (?:(has a replica failure|is Progressing=False|is not progressing)|is not available(?: Minimum)?)",
+        fact: |found| workload(found, found.has(2)),
+        sample: "deployment openshift-demo/web has a replica failure FailedCreate",
+    },
+    Message {
+        anchors: &["without completing"],
+        pattern: r"cluster upgrading to %v without completing (%v)",
+        fact: |found| fact(UpdateFact::NeverCompleted(found.owned(1)?)),
+        sample: "cluster upgrading to 4.16.3 without completing 4.16.2",
+    },
+    Message {
+        anchors: &["cluster converging to", "cluster is updating to", "cluster upgrading to"],
+        pattern: r"cluster (?:converging|is updating|upgrading) to (%v)",
+        fact: |found| fact(UpdateFact::Working { version: found.owned(1), percent: None }),
+        sample: "cluster converging to 4.16.3",
+    },
+];
+
+/// The names in a list. Prose may follow it after a comma, so only a sure first name may be one we do not know.
+fn operators(list: &str, is_sure: bool) -> Vec<String> {
+    let names = list.split(',').map(str::trim).enumerate();
+    let is_name = |(index, name): &(usize, &str)| is_known(name) || (is_sure && (*index == 0 || name.contains('-')));
+    names.filter(is_name).map(|(_, name)| name.into()).collect()
+}
+
+fn complain(names: Vec<String>, complaint: Complaint) -> Option<Fact> {
+    (!names.is_empty()).then(|| UpdateFact::Operators { names, complaint }.into())
+}
+
+fn workload(found: &Found, is_stuck: bool) -> Option<Fact> {
+    let trouble =
+        if is_stuck { ManifestTrouble::WorkloadNotProgressing } else { ManifestTrouble::WorkloadNotAvailable };
+    fact(UpdateFact::ManifestFailed(Manifest { kind: Some("deployment".into()), name: found.owned(1), trouble }))
+}
+
+fn manifest_trouble(found: &Found) -> ManifestTrouble {
+    const DETAILS: &[(&str, ManifestTrouble)] = &[
+        ("is invalid", ManifestTrouble::Invalid),
+        ("forbidden", ManifestTrouble::Forbidden),
+        ("does not recognize", ManifestTrouble::TypeMissing),
+        ("no matches for kind", ManifestTrouble::TypeMissing),
+        ("may have been deleted", ManifestTrouble::NotFound),
+        ("someone else is updating", ManifestTrouble::Conflict),
+        ("the server is", ManifestTrouble::ServerDown),
+        ("could not authenticate", ManifestTrouble::ServerDown),
+        ("connection refused", ManifestTrouble::ServerDown),
+    ];
+    let detail = found.after(240).strip_prefix(':').and_then(|rest| rest.split('*').next()).unwrap_or_default();
+    let detail = detail.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let places = DETAILS.iter().filter_map(|(words, trouble)| Some((detail.find(words)?, *trouble)));
+    places.min().map_or(ManifestTrouble::Failed, |(_, trouble)| trouble)
+}

@@ -1,0 +1,19 @@
+//! Text to facts.
+//!
+//! A carrier is a frame, such as a monitor line, a table or a YAML object. A message is a sentence that a program
+//! prints, and may turn up in any carrier or in none. Each is found by its shape, wherever it stands in a line.
+
+mod carriers;
+mod junit;
+pub mod messages;
+mod objects;
+mod page;
+mod pattern;
+mod prefilter;
+mod scanner;
+mod test_names;
+mod text;
+
+pub use junit::JunitSplitter;
+pub use page::Said;
+pub use scanner::{Scanner, Search};

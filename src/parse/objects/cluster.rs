@@ -1,0 +1,195 @@
+//! ClusterOperator, ClusterVersion, Node, MachineConfigPool and Event objects, whole or in part.
+
+use super::tree::Value;
+use crate::facts::{Condition, Form, HistoryEntry, MachineFact, NodeEvent, OperatorFact, OperatorVersion};
+use crate::facts::{Standing, Subject, UNNAMED, UpdateFact};
+use crate::parse::carriers::{guess_subject, read_operator_event};
+use crate::parse::page::{Described, Page, Said};
+use crate::report::{NodeState, PoolState, Status, SubjectKind};
+
+const DAEMON_STATE: &str = "machineconfiguration.openshift.io/state";
+const DAEMON_REASON: &str = "machineconfiguration.openshift.io/reason";
+
+pub fn read(page: &mut Page, object: &Value) -> bool {
+    if object.get("involvedObject").is_some() {
+        event(page, object);
+        return true;
+    } else if object.get("startedTime").is_some() && object.get("state").is_some() {
+        history_entry(page, object);
+        return true;
+    } else if object.get("type").is_some() {
+        return condition(page, object, None).is_some();
+    }
+    let status = object.get("status").unwrap_or(object);
+    let conditions = status.get("conditions").map_or([].iter(), Value::items);
+    let Some(kind) = kind_of(object, status) else {
+        // Of another kind of object only the messages count, and a bare list of conditions is told by its types.
+        page.context.described =
+            if object.get("kind").is_some() { Described::Other } else { page.context.described.clone() };
+        return object.get("kind").is_none() && conditions.filter_map(|item| condition(page, item, None)).count() > 0;
+    };
+    let subject = match (object.text(&["metadata", "name"]), &page.context.described) {
+        _ if kind == SubjectKind::ClusterVersion => Subject::cluster_version(),
+        (Some(name), _) => Subject::new(kind, name),
+        (None, Described::Subject(described)) if described.kind == kind => described.clone(),
+        (None, _) => Subject::new(kind, UNNAMED),
+    };
+    let is_named = &*subject.name != UNNAMED || kind != SubjectKind::Operator;
+    for item in conditions {
+        condition(page, item, Some(&subject).filter(|_| is_named));
+    }
+    match kind {
+        SubjectKind::Operator => operator(page, object, status, &subject.name),
+        SubjectKind::ClusterVersion => cluster_version(page, object, status),
+        SubjectKind::Node => node(page, object, &subject),
+        SubjectKind::Pool => pool(page, object, status, &subject.name),
+    }
+    // A cut may have left the rest of its conditions to be read as a fragment.
+    page.context.described = Described::Subject(subject);
+    true
+}
+
+/// The items of a list from the API have no `kind`, nor has a pasted `status`.
+fn kind_of(object: &Value, status: &Value) -> Option<SubjectKind> {
+    let has = |keys: &[&str]| keys.iter().any(|key| status.get(key).is_some());
+    Some(match object.text(&["kind"]) {
+        Some("ClusterOperator") => SubjectKind::Operator,
+        Some("ClusterVersion") => SubjectKind::ClusterVersion,
+        Some("Node") => SubjectKind::Node,
+        Some("MachineConfigPool") => SubjectKind::Pool,
+        Some(_) => return None,
+        None if has(&["history", "desired", "versionHash"]) => SubjectKind::ClusterVersion,
+        None if has(&["relatedObjects", "extension", "versions"]) && has(&["conditions"]) => SubjectKind::Operator,
+        None if has(&["nodeInfo"]) || object.at(&["metadata", "annotations", DAEMON_STATE]).is_some() => {
+            SubjectKind::Node
+        }
+        None if has(&["machineCount", "degradedMachineCount"]) => SubjectKind::Pool,
+        None => return None,
+    })
+}
+
+fn condition(page: &mut Page, item: &Value, subject: Option<&Subject>) -> Option<()> {
+    let (r#type, status, message) =
+        (item.text(&["type"])?, Status::parse(item.text(&["status"])?)?, item.text(&["message"]));
+    let subject =
+        subject.cloned().or_else(|| guess_subject(page, item.range.clone(), r#type, message.unwrap_or_default()))?;
+    let condition = Condition::sighted(subject, r#type, status, page.cite(item.range.clone()));
+    let time = item.time(&["lastTransitionTime"]);
+    let form = if time.is_some() { Form::State } else { condition.form };
+    let message = message.map(|message| crate::parse::text::after(message, 0, crate::limits::MESSAGE_BYTES));
+    page.add(Condition { time, form, ..condition.because(item.text(&["reason"]), message) });
+    Some(())
+}
+
+fn operator(page: &mut Page, object: &Value, status: &Value, name: &str) {
+    let own = status
+        .get("versions")
+        .and_then(|versions| versions.items().find(|entry| entry.text(&["name"]) == Some("operator")));
+    // An excerpt may just have been cut before the versions.
+    if own.is_some() || status.get("relatedObjects").is_some() {
+        let version =
+            own.and_then(|entry| entry.owned(&["version"])).map_or(OperatorVersion::None, OperatorVersion::Named);
+        let cite = page.cite(own.or(object.at(&["metadata", "name"])).unwrap_or(object).range.clone());
+        page.state_current(OperatorFact::Version { name: name.into(), version }, cite);
+    }
+}
+
+fn cluster_version(page: &mut Page, object: &Value, status: &Value) {
+    if let Some(history) = status.get("history").filter(|history| history.items().len() > 0) {
+        let cite = page.cite(history.range.clone());
+        let is_whole = object.get("kind").is_some() || status.get("observedGeneration").is_some();
+        let entries: Vec<_> = history.items().map(entry).collect();
+        if is_whole && entries.len() == 1 && !entries[0].completed {
+            page.state_current(UpdateFact::Installing, cite.clone());
+        }
+        page.state_current(UpdateFact::History { entries, is_whole }, cite);
+    }
+    if let Some(force) = object.at(&["spec", "desiredUpdate", "force"]).filter(|force| force.parsed(&[]) == Some(true))
+    {
+        page.state_current(UpdateFact::Forced, page.cite(force.range.clone()));
+    }
+}
+
+fn entry(item: &Value) -> HistoryEntry {
+    HistoryEntry {
+        version: item.owned(&["version"]),
+        completed: item.text(&["state"]) == Some("Completed"),
+        started: item.time(&["startedTime"]),
+        ended: item.time(&["completionTime"]),
+    }
+}
+
+fn history_entry(page: &mut Page, item: &Value) {
+    let cite = page.cite(item.get("state").unwrap_or(item).range.start..item.range.end);
+    if item.text(&["acceptedRisks"]).is_some_and(|risks| risks.contains("orced")) {
+        page.state_current(UpdateFact::Forced, page.cite(item.range.clone()));
+    }
+    page.state_current(UpdateFact::History { entries: vec![entry(item)], is_whole: false }, cite);
+}
+
+fn node(page: &mut Page, object: &Value, subject: &Subject) {
+    let labels = object.at(&["metadata", "labels"]);
+    let is_control_plane = |(label, _): (&str, _)| {
+        matches!(label, "node-role.kubernetes.io/master" | "node-role.kubernetes.io/control-plane")
+    };
+    let node = NodeState {
+        name: subject.name.to_string(),
+        control_plane: labels.map(|labels| labels.fields().any(is_control_plane)),
+        ready: None,
+        cordoned: Some(object.parsed(&["spec", "unschedulable"]).unwrap_or(false)),
+        version: object.owned(&["status", "nodeInfo", "kubeletVersion"]),
+        config_state: object.owned(&["metadata", "annotations", DAEMON_STATE]),
+    };
+    let annotation = |name| object.at(&["metadata", "annotations", name]);
+    let is_done = node.config_state.as_deref() == Some("Done");
+    page.state_current(MachineFact::Node(node), page.cite(annotation(DAEMON_STATE).unwrap_or(object).range.clone()));
+    if let Some(reason) = annotation(DAEMON_REASON).filter(|_| !is_done) {
+        let said = Said {
+            speaker: Some(subject.clone()),
+            time: None,
+            cite: page.cite(reason.range.clone()),
+            standing: Standing::Current,
+        };
+        page.state_messages(reason.text(&[]).unwrap_or_default(), said);
+    }
+}
+
+fn pool(page: &mut Page, object: &Value, status: &Value, name: &str) {
+    let paused = object.at(&["spec", "paused"]).filter(|paused| paused.parsed(&[]) == Some(true));
+    let (machines, updated_machines) = (status.parsed(&["machineCount"]), status.parsed(&["updatedMachineCount"]));
+    let pool =
+        PoolState { name: name.into(), machines, updated_machines, paused: paused.is_some(), ..PoolState::default() };
+    let cite = page.cite(paused.or(status.get("updatedMachineCount")).unwrap_or(object).range.clone());
+    page.state_current(MachineFact::Pool(pool), cite);
+}
+
+fn event(page: &mut Page, event: &Value) -> Option<()> {
+    let message = event.get("message")?;
+    let time = ["lastTimestamp", "eventTime", "firstTimestamp"].iter().find_map(|key| event.time(&[key]));
+    let (text, reason) = (message.text(&[])?, event.text(&["reason"])?);
+    let node =
+        event.text(&["involvedObject", "name"]).filter(|_| event.text(&["involvedObject", "kind"]) == Some("Node"));
+    let is_platform = event
+        .text(&["involvedObject", "namespace"])
+        .is_some_and(|namespace| namespace.starts_with("openshift-") && namespace != "openshift-marketplace");
+    if reason == "OperatorStatusChanged" {
+        read_operator_event(page, text, time, page.cite(message.range.clone()));
+    } else if let Some((node, happened)) = node.zip(NodeEvent::of_reason(reason)) {
+        page.state_at(
+            MachineFact::NodeEvent { node: node.into(), event: happened },
+            time,
+            page.cite(message.range.clone()),
+        );
+    } else if node.is_some()
+        || (is_platform && matches!(reason, "Failed" | "BackOff"))
+        || reason.contains("Payload")
+        || reason.starts_with("Precondition")
+    {
+        let speaker = node.map(|node| Subject::new(SubjectKind::Node, node));
+        page.state_messages(
+            text,
+            Said { speaker, time, cite: page.cite(message.range.clone()), standing: Standing::Loose },
+        );
+    }
+    Some(())
+}

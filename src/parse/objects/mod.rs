@@ -1,0 +1,68 @@
+//! JSON and YAML, wherever a document or a part of one stands.
+//!
+//! A list that is too large to see whole does not parse, and its items are then found one by one. So does a list that
+//! was cut short. What does not parse at all is left to the other carriers and to the messages.
+
+mod cluster;
+mod intervals;
+mod json;
+mod prow;
+mod tree;
+mod yaml;
+
+use std::ops::Range;
+
+use tree::Value;
+
+use super::carriers::Carrier;
+use super::page::Page;
+
+pub const YAML: Carrier = Carrier {
+    anchors: &[
+        "apiVersion:",
+        "metadata:",
+        "conditions:",
+        "history:",
+        "involvedObject:",
+        "lastTransitionTime:",
+        "completionTime:",
+        "startedTime:",
+    ],
+    read: read_yaml,
+};
+
+pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
+    if !super::text::after(page.text, brace.end, 200).trim_ascii_start().starts_with('"') {
+        return None;
+    }
+    let length = json::length(page, brace.start)?;
+    let range = brace.start..brace.start + length;
+    if intervals::read(page, range.clone()) {
+        return Some(range.end);
+    }
+    // The items of a list are read as they are come to, which keeps one small tree in memory at a time.
+    let value = json::parse(page.text, range.clone()).filter(|_| !json::is_list(&page.text[range.clone()]))?;
+    page.spend(length);
+    read(page, &value).then_some(range.end)
+}
+
+fn read_yaml(page: &mut Page, key: &Range<usize>) -> Option<usize> {
+    let range = yaml::mapping_around(page, key.start)?;
+    page.spend(range.len());
+    match yaml::parse(page.text, range.clone()) {
+        Ok(value) => read(page, &value).then_some(range.end),
+        Err(yaml::Unreadable::Broken) => None,
+        Err(yaml::Unreadable::OverLimit(problem)) => {
+            page.facts.add_problem(problem);
+            Some(range.end)
+        }
+    }
+}
+
+/// Whether the value is one that we know, and has been read whole.
+fn read(page: &mut Page, value: &Value) -> bool {
+    match value.get("items") {
+        Some(items) => items.items().fold(false, |known, item| read(page, item) | known),
+        None => prow::read(page, value) || cluster::read(page, value),
+    }
+}

@@ -1,0 +1,67 @@
+//! A JSON or YAML value that remembers where it stood.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::time::Time;
+
+#[derive(Clone)]
+pub struct Value<'t> {
+    /// In the page's text. A field's range starts at its key.
+    pub range: Range<usize>,
+    pub content: Content<'t>,
+}
+
+#[derive(Clone)]
+pub enum Content<'t> {
+    Null,
+    Scalar(Cow<'t, str>),
+    List(Vec<Value<'t>>),
+    Map(Vec<(Cow<'t, str>, Value<'t>)>),
+}
+
+impl<'t> Value<'t> {
+    pub fn get(&self, wanted: &str) -> Option<&Self> {
+        self.fields()
+            .find(|(key, value)| *key == wanted && !matches!(value.content, Content::Null))
+            .map(|(_, value)| value)
+    }
+
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
+        path.iter().try_fold(self, |value, key| value.get(key))
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let fields = if let Content::Map(fields) = &self.content { &fields[..] } else { &[] };
+        fields.iter().map(|(key, value)| (&**key, value))
+    }
+
+    pub fn items(&self) -> std::slice::Iter<'_, Self> {
+        if let Content::List(items) = &self.content { items.iter() } else { [].iter() }
+    }
+
+    /// None when missing or empty.
+    pub fn text(&self, path: &[&str]) -> Option<&str> {
+        match &self.at(path)?.content {
+            Content::Scalar(text) if !text.is_empty() => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn owned(&self, path: &[&str]) -> Option<String> {
+        self.text(path).map(Into::into)
+    }
+
+    pub fn parsed<T: std::str::FromStr>(&self, path: &[&str]) -> Option<T> {
+        self.text(path)?.to_ascii_lowercase().parse().ok()
+    }
+
+    pub fn time(&self, path: &[&str]) -> Option<Time> {
+        Time::parse(self.text(path)?)
+    }
+
+    /// How many values it is made of.
+    pub fn size(&self) -> usize {
+        1 + self.items().chain(self.fields().map(|(_, value)| value)).map(Self::size).sum::<usize>()
+    }
+}

@@ -1,0 +1,144 @@
+//! What a carrier sees of a source, and where it puts what it finds.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::pattern::{Found, Pattern};
+use super::{messages, text};
+use crate::facts::{Cite, Condition, Fact, Facts, Standing, Statement, Subject, UpdateFact};
+use crate::limits;
+use crate::time::Time;
+
+/// What earlier text means for later text.
+#[derive(Default)]
+pub struct Context {
+    /// The JUnit case that this is the output of, by number and name.
+    pub case: Option<(u32, Arc<str>)>,
+    /// The object that the last heading or command named.
+    pub described: Described,
+    /// How many more operator lines belong to an invariant's list of violations.
+    pub violations_left: u32,
+    /// Text up to this offset is what the writer of a bug report had hoped to see.
+    pub hoped_until: u64,
+    /// Tests of which an attempt has failed.
+    pub failed_tests: rustc_hash::FxHashSet<String>,
+    pub saw_playbook: bool,
+}
+
+#[derive(Default, Clone, PartialEq)]
+pub enum Described {
+    #[default]
+    Nothing,
+    Subject(Subject),
+    /// An object whose conditions are not of interest, such as a Deployment.
+    Other,
+}
+
+/// A stretch of one source's cleaned text. It reaches well before and after any place that a carrier is called for.
+pub struct Page<'t> {
+    pub text: &'t str,
+    /// Text before this has been claimed by a carrier.
+    pub unclaimed: usize,
+    pub context: &'t mut Context,
+    pub facts: &'t mut Facts,
+    pub(super) source: &'t Arc<str>,
+    pub(super) stamps: &'t [(usize, Time)],
+    /// Of the start of the page within the source.
+    pub(super) offset: u64,
+    /// A place whose line is known.
+    pub(super) known_line: Cell<(usize, u32)>,
+    /// Bytes that carriers may still read. It keeps hostile text from taking quadratic time.
+    pub(super) allowance: Cell<usize>,
+}
+
+impl<'t> Page<'t> {
+    /// The unclaimed match that overlaps `anchor`, and starts and ends within the given distances of it.
+    pub fn find(&self, pattern: &Pattern, anchor: &Range<usize>, before: usize, after: usize) -> Option<Found<'t>> {
+        let range = anchor.start.saturating_sub(before).max(self.unclaimed)..(anchor.end + after).min(self.text.len());
+        let found = pattern.find_over(self.text, range.clone(), anchor);
+        self.spend(found.as_ref().map_or(range.end, Found::end).saturating_sub(range.start));
+        found
+    }
+
+    pub fn spend(&self, bytes: usize) {
+        self.allowance.set(self.allowance.get().saturating_sub(bytes));
+    }
+
+    pub fn offset_of(&self, at: usize) -> u64 {
+        self.offset + at as u64
+    }
+
+    pub fn line_of(&self, at: usize) -> u32 {
+        let (known, line) = self.known_line.get();
+        let between = memchr::memchr_iter(b'\n', &self.text.as_bytes()[known.min(at)..known.max(at)]).count() as u32;
+        let line = if at < known { line - between } else { line.saturating_add(between) };
+        self.known_line.set((at, line));
+        line
+    }
+
+    pub fn cite(&self, range: Range<usize>) -> Cite {
+        let quoted = self.text[range.clone()].trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '{');
+        let start = range.end - quoted.len();
+        let text = text::after(quoted, 0, limits::MESSAGE_BYTES).trim_ascii_end().into();
+        Cite { source: self.source.clone(), line: self.line_of(start), offset: self.offset_of(start), text }
+    }
+
+    /// When the line that holds `at` was printed: by the nearest time in it, or else by its wrapper's.
+    pub fn time_before(&self, at: usize) -> Option<Time> {
+        let line_start = text::line_start(self.text, at, 2000);
+        let line = &self.text[line_start..at];
+        // A time within a sentence, as in "since <time>", is not the line's.
+        let is_prefix = |(_, range): &(Time, Range<usize>)| !line[..range.start].ends_with("since ");
+        let own = text::times(line).rfind(is_prefix).map(|(time, _)| time);
+        own.or_else(|| {
+            let index = self.stamps.partition_point(|(offset, _)| *offset <= at).checked_sub(1)?;
+            self.stamps.get(index).filter(|(offset, _)| *offset >= line_start).map(|(_, time)| *time)
+        })
+    }
+
+    pub fn add(&mut self, condition: Condition) {
+        if condition.cite.offset >= self.context.hoped_until || condition.is_unhealthy() {
+            self.facts.add_condition(condition);
+        }
+    }
+
+    /// States a fact at the time of the line that it stands on.
+    pub fn state(&mut self, fact: impl Into<Fact>, range: Range<usize>) {
+        let time = self.time_before(range.start);
+        self.state_at(fact, time, self.cite(range));
+    }
+
+    pub fn state_at(&mut self, fact: impl Into<Fact>, time: Option<Time>, cite: Cite) {
+        let standing = self.context.case.as_ref().map_or(Standing::Loose, |(number, _)| Standing::InCase(*number));
+        self.keep(Statement { fact: fact.into(), time, cite, speaker: None, standing });
+    }
+
+    /// States part of an object's state as it was read.
+    pub fn state_current(&mut self, fact: impl Into<Fact>, cite: Cite) {
+        self.keep(Statement { fact: fact.into(), time: None, cite, speaker: None, standing: Standing::Current });
+    }
+
+    /// States what a message says, where its carrier tells whose it is.
+    pub fn state_messages(&mut self, message: &str, said: Said) {
+        self.spend(message.len());
+        for statement in messages::statements(message, &said) {
+            self.keep(statement);
+        }
+    }
+
+    fn keep(&mut self, statement: Statement) {
+        let is_success = matches!(statement.update(), Some(UpdateFact::AtVersion(_) | UpdateFact::Reached(_)));
+        if !(is_success && statement.cite.offset < self.context.hoped_until) {
+            self.facts.add_statement(statement);
+        }
+    }
+}
+
+/// The circumstances of a message.
+pub struct Said {
+    pub speaker: Option<Subject>,
+    pub time: Option<Time>,
+    pub cite: Cite,
+    pub standing: Standing,
+}

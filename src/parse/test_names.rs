@@ -1,0 +1,116 @@
+//! What a test's name says about the run.
+
+use super::pattern::Pattern;
+use crate::facts::{CaseResult, CiFault, CiPhase, Fact, InstallStage, JobFact, Milestone, OperatorFact, Stage};
+use crate::facts::{TestFact, Topic, UpdateFact, shortened};
+
+const WHOLE_UPGRADE: &str = "Cluster should remain functional during upgrade";
+
+/// Parts of the upgrade test that report as cases of their own.
+const STAGES: &[(&str, Stage, Option<Milestone>)] = &[
+    ("Cluster version operator acknowledges upgrade", Stage::Acknowledgement, Some(Milestone::Acknowledged)),
+    ("Cluster completes upgrade", Stage::ControlPlane, Some(Milestone::ControlPlaneDone)),
+    ("Machine config pools complete upgrade", Stage::Pools, Some(Milestone::Complete)),
+    ("ClusterOperators are available and not degraded after upgrade", Stage::Settling, None),
+];
+
+/// ci-operator's own work, which it reports as cases.
+const CI_WORK: &[(&str, CiFault)] = &[
+    ("Import the release payload", CiFault::Import),
+    ("Create the release image", CiFault::Import),
+    ("Find the input image", CiFault::Import),
+    ("Find all of the input images", CiFault::Import),
+    ("Clone the correct source code", CiFault::Build),
+    ("Build image ", CiFault::Build),
+    ("Store build results", CiFault::Build),
+];
+
+/// The fact that a passing case gives, for the few that tell how far the run got.
+pub fn passed(name: &str) -> Option<Fact> {
+    if name.contains(WHOLE_UPGRADE) {
+        return Some(UpdateFact::Reached(Milestone::Complete).into());
+    } else if let Some(operator) = name.strip_prefix("verify operator conditions ") {
+        return Some(OperatorFact::Healthy(operator.into()).into());
+    } else if name == "install should succeed: overall" {
+        return Some(JobFact::Installed.into());
+    }
+    let milestone = STAGES.iter().find(|(words, ..)| name.ends_with(words)).and_then(|(.., milestone)| *milestone);
+    milestone.map(|milestone| UpdateFact::Reached(milestone).into()).or_else(|| step(name, true).map(Fact::Job))
+}
+
+pub fn failed(name: &str, result: CaseResult, message: Option<&str>) -> Vec<Fact> {
+    if let Some(fact) = step(name, false).or_else(|| install(name)) {
+        return vec![fact.into()];
+    } else if let Some((_, fault)) = CI_WORK.iter().find(|(start, _)| name.starts_with(start)) {
+        return vec![JobFact::CiFault(*fault).into()];
+    }
+    let message = message.map(|text| shortened(text, 300)).filter(|text| !text.is_empty());
+    let case = TestFact::Case { name: name.into(), result, topic: topic(name), message };
+    let stage = STAGES.iter().find(|(words, ..)| name.ends_with(words) && result == CaseResult::Failed);
+    [case.into()].into_iter().chain(stage.map(|(_, stage, _)| UpdateFact::GaveUp(*stage).into())).collect()
+}
+
+/// The operator that a case checks the health of.
+pub fn operator_checked(name: &str) -> Option<&str> {
+    static CHECK: Pattern = Pattern::new(r"(?:[Oo]perator (?:upgrade|install|conditions)) (%o)\s*\z");
+    CHECK.find(name)?.get(1)
+}
+
+fn step(name: &str, passed: bool) -> Option<JobFact> {
+    static STEP: Pattern = Pattern::new(r"\A(?:(pre|test|post) phase\z|%n - (%n) container (\w+)|(%n)\z)");
+    let rest =
+        ["Run multi-stage test ", "Run template ", "Run test "].iter().find_map(|start| name.strip_prefix(start))?;
+    let found = STEP.find(rest)?;
+    match (found.get(1), found.get(3)) {
+        (Some(phase), _) => Some(JobFact::PhaseEnded { phase: CiPhase::parse(phase)?, passed }),
+        (_, Some("setup")) => {
+            Some(if passed { JobFact::Installed } else { JobFact::InstallFailed(InstallStage::Unknown) })
+        }
+        _ => Some(JobFact::StepEnded { step: found.owned(2).or(found.owned(4))?, passed, ms: None }),
+    }
+}
+
+fn install(name: &str) -> Option<JobFact> {
+    let stage = match name.split_once("install should succeed: ")?.1 {
+        "configuration" | "pre configuration" => InstallStage::Configuration,
+        "infrastructure" => InstallStage::Infrastructure,
+        "cluster bootstrap" => InstallStage::Bootstrap,
+        "cluster creation" => InstallStage::Operators,
+        "cluster operator stability" => InstallStage::Stability,
+        _ => InstallStage::Unknown,
+    };
+    Some(JobFact::InstallFailed(stage))
+}
+
+fn topic(name: &str) -> Topic {
+    static INVARIANT: Pattern =
+        Pattern::new(r"clusteroperator/(%o) should (?:not change condition|stay Progressing=False)");
+    static DISRUPTION: Pattern = Pattern::new(
+        r"disruption/(%n)|remains? available|should be available throughout|connections should be available|is not disrupted|disruption P\d+|mean disruption",
+    );
+    let has = |phrases: &[&str]| phrases.iter().any(|words| name.contains(words));
+    if let Some(operator) = INVARIANT.find(name).and_then(|found| found.owned(1)) {
+        Topic::Invariant(operator)
+    } else if let Some(operator) = operator_checked(name) {
+        Topic::Operator(operator.into())
+    } else if has(&[WHOLE_UPGRADE, "upgradeable after finishing", "must complete version change", "cluster-upgrade"])
+        || STAGES.iter().any(|(words, ..)| name.ends_with(words))
+    {
+        Topic::Upgrade
+    } else if has(&[
+        "all nodes should be ready",
+        "All nodes should be in ready state",
+        "unexpected not ready node",
+        "detects unreachable state",
+    ]) {
+        Topic::NodesReady
+    } else if has(&[
+        "Monitor cluster while tests execute",
+        "verify the cluster readiness",
+        "should not be mass test failures",
+    ]) {
+        Topic::Catchall
+    } else {
+        DISRUPTION.find(name).map_or(Topic::Other, |found| Topic::Disruption(found.owned(1)))
+    }
+}
