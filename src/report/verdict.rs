@@ -1,7 +1,7 @@
 //! What went wrong, and what proves it.
 
 schema! {
-    /// The answer. Where there are findings, its cause, culprit and evidence are those of the first.
+    /// The answer. When it names a cause, it is the first finding.
     pub struct Verdict {
         /// How the job, or the cluster, ended as a whole.
         pub outcome: Outcome,

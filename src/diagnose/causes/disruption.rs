@@ -1,0 +1,77 @@
+use super::Rule;
+use crate::diagnose::advice::say;
+use crate::diagnose::draft::{Depth, Draft, Tier};
+use crate::facts::{Standing, TestFact, Topic};
+use crate::report::{Cause, Confidence};
+use crate::time::spoken;
+use crate::timeline::Timeline;
+
+pub const RULE: Rule = Rule {
+    cause: Cause::Disruption,
+    meaning: "An availability test failed.",
+    culprit: "none",
+    holds_when: "A disruption test failed, or its output says that a backend was unreachable for longer than allowed.",
+    not_when: "The outage was within its allowance, the test only flaked, or single outages are listed with no verdict.",
+    check,
+};
+
+fn check(timeline: &Timeline) -> Vec<Draft> {
+    let tests = &timeline.tests;
+    let case = tests
+        .blocking()
+        .find_map(|case| if let Topic::Disruption(backend) = &case.topic { Some((case, backend)) } else { None });
+    // In a whole log the same words come from flakes too, and only the suite's list of failures tells them apart.
+    let is_judged = tests.failed_suite.is_some()
+        || tests.passed_suite.is_some()
+        || tests.blocking().any(|case| case.topic == Topic::Other);
+    let exceeded = timeline.statements.iter().find_map(|statement| match statement.test()? {
+        TestFact::DisruptionExceeded { backend, ms, allowed_ms }
+            if case.is_some() || !is_judged || statement.standing != Standing::Loose =>
+        {
+            Some((backend, *ms, *allowed_ms, &statement.cite))
+        }
+        _ => None,
+    });
+    if case.is_none() && exceeded.is_none() {
+        return Vec::new();
+    }
+    let backend =
+        exceeded.and_then(|(backend, ..)| backend.as_deref()).or(case.and_then(|(_, backend)| backend.as_deref()));
+    let subject = backend.unwrap_or("A service");
+    let lasted = exceeded.and_then(|(_, ms, ..)| ms).map_or("longer than allowed".into(), spoken);
+    let allowed =
+        exceeded.and_then(|(_, _, allowed, _)| allowed).map(|ms| format!(", where {} is allowed", spoken(ms)));
+    let summary = format!(
+        "{subject} was unreachable for {lasted}{}, which failed an availability test.",
+        allowed.unwrap_or_default()
+    );
+    let overlap =
+        say("See what the outages overlap with: a node's drain or reboot, or a rollout of the API server or router.");
+    vec![Draft {
+        confidence: if exceeded.is_some() && case.is_some() { Confidence::High } else { Confidence::Medium },
+        cites: exceeded.map(|(.., cite)| cite).into_iter().chain(case.map(|(case, _)| &case.cite)).cloned().collect(),
+        steps: vec![
+            overlap.in_artifact("junit/e2e-events_*.json"),
+            say("If every backend went at once, suspect the network of the cluster that ran the test."),
+        ],
+        operator: backend.and_then(owner).map(Into::into),
+        reason: backend.map(Into::into),
+        search_terms: backend.into_iter().chain(["was unreachable during disruption"]).map(Into::into).collect(),
+        ..Draft::new(RULE.cause, Tier::Test, Depth::Root, format!("{subject} was disrupted for too long"), summary)
+    }]
+}
+
+fn owner(backend: &str) -> Option<&'static str> {
+    const OWNERS: &[(&str, &str)] = &[
+        ("ingress", "ingress"),
+        ("kube", "kube-apiserver"),
+        ("oauth", "authentication"),
+        ("openshift-api", "openshift-apiserver"),
+        ("registry", "image-registry"),
+        ("metrics", "monitoring"),
+        ("service", "network"),
+        ("pod-to", "network"),
+        ("host-to", "network"),
+    ];
+    OWNERS.iter().find(|(word, _)| backend.to_ascii_lowercase().contains(word)).map(|(_, operator)| *operator)
+}

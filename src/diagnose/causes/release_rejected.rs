@@ -1,0 +1,104 @@
+use super::Rule;
+use crate::catalog::operators::VERSION_COMPONENT;
+use crate::diagnose::advice::{self, run, say};
+use crate::diagnose::draft::{Depth, Draft};
+use crate::facts::{Refusal, Stage, UpdateFact};
+use crate::report::{Cause, Confidence, NextStep};
+use crate::timeline::Timeline;
+
+pub const RULE: Rule = Rule {
+    cause: Cause::ReleaseRejected,
+    meaning: "Retrieval, verification or a precondition refused the release.",
+    culprit: "none",
+    holds_when: "ReleaseAccepted is False, a refusal is the last word on the release, or the cluster never acknowledged the request.",
+    not_when: "The update was forced through or began later, or only Upgradeable is False.",
+    check,
+};
+
+fn check(timeline: &Timeline) -> Vec<Draft> {
+    let refusals = timeline.update.complaints.iter().filter_map(|statement| match statement.update()? {
+        UpdateFact::ReleaseRefused(refusal) => Some((Some(refusal), &statement.cite)),
+        _ => None,
+    });
+    let ignored = timeline
+        .update
+        .gave_up
+        .as_ref()
+        .filter(|(stage, _)| *stage == Stage::Acknowledgement)
+        .map(|(_, cite)| (None, cite));
+    // "Retrieving payload failed" wraps the more telling refusals.
+    let vagueness = |(refusal, _): &(Option<&Refusal>, _)| match refusal {
+        Some(Refusal::Precondition(Some(_)) | Refusal::Verification) => 0,
+        Some(_) => 1,
+        None => 2,
+    };
+    let Some((refusal, cite)) = refusals.chain(ignored).min_by_key(vagueness) else { return Vec::new() };
+    let (title, why, reason, step) = describe(refusal);
+    let summary = format!("{why} The cluster stays on its old version, and can look healthy.");
+    let status = run("Read the ReleaseAccepted condition.", "oc adm upgrade", &[])
+        .in_artifact("gather-extra/artifacts/clusterversion.json");
+    vec![Draft {
+        confidence: if refusal.is_some() { Confidence::High } else { Confidence::Low },
+        cites: vec![cite.clone()],
+        missing: refusal.is_none().then(|| status.clone()),
+        steps: vec![step, status],
+        search_terms: vec![reason.clone()],
+        reason: Some(reason),
+        component: Some(VERSION_COMPONENT.into()),
+        blocks_update: true,
+        ..Draft::in_cluster(RULE.cause, timeline, Depth::Root, title.into(), summary)
+    }]
+}
+
+fn describe(refusal: Option<&Refusal>) -> (&'static str, String, String, NextStep) {
+    let (title, why, reason, step) = match refusal {
+        Some(Refusal::Precondition(reason)) => {
+            let why = format!(
+                "A precondition refused the release{}.",
+                reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default()
+            );
+            let step = say("Do what the precondition's message asks. The update then starts by itself.");
+            return (
+                "A precondition refused the release",
+                why,
+                reason.as_deref().unwrap_or("PreconditionChecks").into(),
+                step,
+            );
+        }
+        Some(Refusal::Verification) => (
+            "The release could not be verified",
+            "No valid signature was found for the release image.",
+            "ImageVerificationFailed",
+            say("Name the release by its digest. On a disconnected cluster, also apply its signature's ConfigMap."),
+        ),
+        Some(Refusal::Retrieval) => (
+            "The release could not be downloaded",
+            "The cluster could not pull or unpack the release image.",
+            "RetrievePayload",
+            run(
+                "See why the pod that unpacks it does not finish.",
+                "oc get pods -n openshift-cluster-version -o wide",
+                &[],
+            ),
+        ),
+        Some(Refusal::Contents) => (
+            "The release is invalid",
+            "The release, or the request for it, is not valid.",
+            "LoadPayload",
+            advice::read_version_operator_log(),
+        ),
+        Some(Refusal::Request) => (
+            "The update is not on offer",
+            "The requested version is not among the cluster's available updates.",
+            "NotAvailable",
+            say("Check the channel, and pick a version that it offers."),
+        ),
+        None => (
+            "The cluster never took up the update",
+            "The cluster-version operator did not acknowledge the request in time.",
+            "NotAcknowledged",
+            advice::read_version_operator_log(),
+        ),
+    };
+    (title, why.into(), reason.into(), step)
+}

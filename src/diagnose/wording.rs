@@ -1,0 +1,40 @@
+//! Pieces of sentences.
+
+use crate::facts::{UNNAMED, shortened};
+
+const MOST_NAMED: usize = 5;
+
+/// `a`, `a and b`, `a, b and c`, or the first few and how many more.
+pub fn list(names: &[impl AsRef<str>]) -> String {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
+        [] => String::new(),
+        [only] => (*only).into(),
+        _ if names.len() > MOST_NAMED + 1 => {
+            format!("{} and {} more", names[..MOST_NAMED].join(", "), names.len() - MOST_NAMED)
+        }
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
+
+/// `Node worker-a`, or `A node` when the input does not name it.
+pub fn named(kind: &str, name: Option<&str>) -> String {
+    match name.filter(|name| *name != UNNAMED) {
+        Some(name) => format!("{}{} {name}", kind[..1].to_uppercase(), &kind[1..]),
+        None => format!("{} {kind}", if kind.starts_with(['a', 'e', 'i', 'o', 'u']) { "An" } else { "A" }),
+    }
+}
+
+/// A sentence that names the others in the same state, or nothing.
+pub fn likewise(others: &[impl AsRef<str>]) -> String {
+    if others.is_empty() { String::new() } else { format!(" The same goes for {}.", list(others)) }
+}
+
+/// A program's words, short and in quotes.
+pub fn quoted(message: &str) -> String {
+    format!("“{}”", shortened(message.lines().next().unwrap_or_default(), 200).trim_end_matches(['.', ':']))
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,237 @@
+//! How the CI job ended, and in which step.
+
+use std::collections::BTreeSet;
+
+use crate::facts::{CiFault, CiPhase, Cite, InstallStage, JobEnd, JobFact, Milestone, Statement, UpdateFact};
+use crate::time::Time;
+
+/// ci-operator's last error is one long line, and the tail of the failed step's log follows it.
+const ERROR_BYTES: u64 = 1500;
+const TAIL_BYTES: u64 = 6000;
+
+#[derive(Default)]
+pub struct Job {
+    pub name: Option<String>,
+    pub build_id: Option<String>,
+    pub url: Option<String>,
+    pub started: Option<Time>,
+    pub duration_ms: Option<u64>,
+    pub end: Option<(JobEnd, Cite)>,
+    pub failed_step: Option<FailedStep>,
+    /// The last phase that it is known to have entered.
+    pub phase: Option<CiPhase>,
+    pub ci_fault: Option<(CiFault, Vec<Cite>)>,
+    /// With the limit, if it was a timeout and not an abort.
+    pub cut_short: Option<(Option<u64>, Cite)>,
+    pub timed_out: bool,
+    pub install_failure: Option<(InstallStage, Vec<Cite>)>,
+    pub installed: Option<Cite>,
+}
+
+pub struct FailedStep {
+    pub name: String,
+    pub phase: Option<CiPhase>,
+    pub ms: Option<u64>,
+    pub cite: Cite,
+    pub last_words: Option<Cite>,
+}
+
+type Said<'a> = (&'a JobFact, &'a Statement);
+
+impl Job {
+    pub fn new(statements: &[Statement]) -> Self {
+        let said: Vec<Said> = statements.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
+        let mut job = Self::default();
+        let mut finished = None;
+        for (fact, statement) in &said {
+            match fact {
+                JobFact::Identity { name, build_id, url } => {
+                    (job.name, job.build_id, job.url) = (name.clone(), build_id.clone(), url.clone())
+                }
+                JobFact::Started(time) => job.started = job.started.or(Some(*time)),
+                JobFact::Finished(time) => finished = Some(*time),
+                JobFact::Ran(ms) => job.duration_ms = Some(*ms),
+                JobFact::PhaseBegan(phase) | JobFact::PhaseEnded { phase, .. } => {
+                    job.phase = job.phase.max(Some(*phase))
+                }
+                JobFact::Ended(end) if job.end.as_ref().is_none_or(|(known, _)| weight(*end) > weight(*known)) => {
+                    job.end = Some((*end, statement.cite.clone()));
+                }
+                _ => {}
+            }
+        }
+        job.duration_ms = finished.zip(job.started).map(|(end, start)| end.since(start)).or(job.duration_ms);
+        let ran =
+            said.iter().find(|(fact, _)| matches!(fact, JobFact::Ran(_))).and_then(|(_, statement)| statement.time);
+        job.started = job.started.or(ran.zip(job.duration_ms).map(|(end, ms)| Time { ms: end.ms - ms as i64, ..end }));
+        job.installed = installed(statements).map(|statement| statement.cite.clone());
+        if !job.passed() {
+            job.failed_step = failed_step(&said);
+            job.install_failure = job.find_install_failure(&said);
+            job.ci_fault = job.find_ci_fault(&said);
+            job.find_cut(&said);
+        }
+        job
+    }
+
+    pub fn passed(&self) -> bool {
+        matches!(self.end, Some((JobEnd::Passed, _)))
+    }
+
+    /// Whether the input comes from a CI job at all.
+    pub fn is_known(&self) -> bool {
+        self.end.is_some() || self.failed_step.is_some() || self.phase.is_some()
+    }
+
+    fn find_install_failure(&self, said: &[Said]) -> Option<(InstallStage, Vec<Cite>)> {
+        let stage_of = |(fact, statement): &Said| {
+            if let JobFact::InstallFailed(stage) = fact { Some((*stage, statement.cite.clone())) } else { None }
+        };
+        let mut failures: Vec<_> = said.iter().filter_map(stage_of).collect();
+        failures.retain(|(_, cite)| self.installed.as_ref().is_none_or(|installed| cite.is_below(installed)));
+        failures.sort_by_key(|(stage, _)| *stage);
+        failures.dedup_by_key(|(stage, _)| *stage);
+        let step =
+            self.failed_step.as_ref().filter(|step| step.phase != Some(CiPhase::Post) && is_install_step(&step.name));
+        failures
+            .extend(step.filter(|_| self.installed.is_none()).map(|step| (InstallStage::Unknown, step.cite.clone())));
+        Some((failures.first()?.0, failures.into_iter().map(|(_, cite)| cite).take(3).collect()))
+    }
+
+    /// The same words turn up in the output of tests, so a fault counts only where the job's failure is put down to it.
+    fn find_ci_fault(&self, said: &[Said]) -> Option<(CiFault, Vec<Cite>)> {
+        let stated = self
+            .end
+            .as_ref()
+            .and_then(|(end, cite)| if let JobEnd::Failed(fault) = end { Some(((*fault)?, cite)) } else { None });
+        let step = self.failed_step.as_ref();
+        let counts = |fault: CiFault, cite: &Cite| match (fault, stated) {
+            (_, Some((stated, _))) => fault == stated,
+            (CiFault::Quota, _) => {
+                step.is_some_and(|step| step.phase == Some(CiPhase::Pre) || self.install_failure.is_some())
+            }
+            _ => step.is_none_or(|step| step.phase.is_none() || cite.closely_follows(&step.cite, ERROR_BYTES)),
+        };
+        let printed = said.iter().find_map(|(fact, statement)| match fact {
+            JobFact::CiFault(fault) if counts(*fault, &statement.cite) => Some((*fault, &statement.cite)),
+            _ => None,
+        });
+        Some((stated.or(printed)?.0, printed.into_iter().chain(stated).map(|(_, cite)| cite.clone()).collect()))
+    }
+
+    /// Observers are always interrupted, and gathering may time out, so it matters whose line it is.
+    fn find_cut(&mut self, said: &[Said]) {
+        let is_ours = |index: usize| {
+            let cite = &said[index].1.cite;
+            let in_source = |(_, statement): &&Said| statement.cite.source == cite.source;
+            let blamed =
+                said[..index].iter().rev().take(50).take_while(in_source).find_map(|(fact, statement)| match fact {
+                    JobFact::Blamed { step, .. } if cite.closely_follows(&statement.cite, TAIL_BYTES) => Some(step),
+                    _ => None,
+                });
+            let next_failed =
+                said[index..].iter().take(50).take_while(in_source).find_map(|(fact, statement)| match fact {
+                    // A JUnit's cases are stated after all their texts, so their order tells nothing.
+                    JobFact::StepEnded { step, passed: false, .. } if statement.cite.is_below(cite) => Some(step),
+                    _ => None,
+                });
+            match (blamed.or(next_failed), &self.failed_step) {
+                (Some(step), Some(failed)) => *step == failed.name,
+                (Some(_), None) => false,
+                (None, _) => {
+                    matches!(said[index].0, JobFact::TimedOut { .. })
+                        && said[index].1.standing == crate::facts::Standing::Loose
+                        || !self.is_known()
+                }
+            }
+        };
+        let first = |wanted: fn(&JobFact) -> bool| {
+            (0..said.len()).find(|&index| wanted(said[index].0) && is_ours(index)).map(|index| said[index])
+        };
+        if let Some((JobFact::TimedOut { limit_ms }, statement)) =
+            first(|fact| matches!(fact, JobFact::TimedOut { .. }))
+        {
+            (self.cut_short, self.timed_out) = (Some((*limit_ms, statement.cite.clone())), true);
+        } else {
+            let aborted = self.end.as_ref().filter(|(end, _)| *end == JobEnd::Aborted).map(|(_, cite)| cite);
+            let interrupted = first(|fact| *fact == JobFact::Interrupted).map(|(_, statement)| &statement.cite);
+            self.cut_short = interrupted.or(aborted).map(|cite| (None, cite.clone()));
+        }
+    }
+}
+
+/// Which of several statements of a job's end to believe.
+fn weight(end: JobEnd) -> u8 {
+    match end {
+        JobEnd::Running => 0,
+        JobEnd::Passed => 1,
+        JobEnd::Failed(None) => 2,
+        JobEnd::Aborted => 3,
+        JobEnd::Failed(Some(_)) => 4,
+    }
+}
+
+fn installed(statements: &[Statement]) -> Option<&Statement> {
+    statements.iter().find(|statement| {
+        matches!(
+            statement.job(),
+            Some(
+                JobFact::Installed
+                    | JobFact::PhaseEnded { phase: CiPhase::Pre, passed: true }
+                    | JobFact::PhaseBegan(CiPhase::Test)
+            )
+        ) || statement.update() == Some(&UpdateFact::Reached(Milestone::Started))
+    })
+}
+
+fn is_install_step(name: &str) -> bool {
+    ["ipi-install-install", "upi-install", "devscripts-setup", "-install-libvirt", "hypershift-install"]
+        .iter()
+        .any(|part| name.contains(part))
+}
+
+/// Steps that run beside or after the job's real work, and fail because it did.
+fn is_bystander(name: &str) -> bool {
+    ["observers-", "gather", "deprovision", "-destroy", "teardown"].iter().any(|part| name.contains(part))
+}
+
+fn failed_step(said: &[Said]) -> Option<FailedStep> {
+    let excused: BTreeSet<_> = said
+        .iter()
+        .filter_map(|(fact, _)| if let JobFact::BestEffort(step) = fact { Some(step) } else { None })
+        .collect();
+    let candidates = said.iter().filter_map(|(fact, statement)| match fact {
+        JobFact::Blamed { step, phase: Some(phase) } => {
+            Some((if *phase == CiPhase::Post { 3 } else { 0 }, Some(*phase), step, statement))
+        }
+        JobFact::StepEnded { step, passed: false, ms } if !excused.contains(step) && !is_bystander(step) => {
+            Some((if ms.is_some() { 1 } else { 2 }, None, step, statement))
+        }
+        JobFact::Blamed { step, phase: None } => Some((4, None, step, statement)),
+        _ => None,
+    });
+    // The log reads better than its copy in JUnit.
+    let is_copy = |statement: &Statement| statement.standing != crate::facts::Standing::Loose;
+    let (_, phase, name, blamed) =
+        candidates.min_by_key(|(rank, phase, _, statement)| (*rank, *phase, is_copy(statement)))?;
+    let ended = said.iter().find_map(|(fact, statement)| match fact {
+        JobFact::StepEnded { step, passed: false, ms: Some(ms) } if step == name => Some((*ms, &statement.cite)),
+        _ => None,
+    });
+    let phase_begun = said.iter().rev().find_map(|(fact, statement)| match fact {
+        JobFact::PhaseBegan(phase) if blamed.cite.is_below(&statement.cite) => Some(*phase),
+        _ => None,
+    });
+    let is_its = |cite: &Cite| {
+        cite.closely_follows(&blamed.cite, TAIL_BYTES)
+            || ended.is_some_and(|(_, end)| end.closely_follows(cite, ERROR_BYTES))
+    };
+    let last_words = said.iter().find(|(fact, statement)| **fact == JobFact::LastWords && is_its(&statement.cite));
+    Some(FailedStep {
+        name: name.clone(),
+        phase: phase.or(phase_begun),
+        ms: ended.map(|(ms, _)| ms),
+        cite: blamed.cite.clone(),
+        last_words: last_words.map(|(_, statement)| statement.cite.clone()),
+    })
+}
