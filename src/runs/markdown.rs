@@ -20,7 +20,7 @@ pub fn markdown(summary: &RunSummary) -> String {
     }
     let headings = ["Run", "Started (UTC)", "Versions", "Outcome", "Upgrade", "Verdict"];
     blocks.push(MARKUP.heading(3, "Runs"));
-    blocks.push(markdown_table(&headings, summary.rows.iter().rev().map(|row| row_cells(&summary, row))));
+    blocks.push(markdown_table(&headings, summary.newest_first().map(|row| row_cells(&summary, row))));
     document(blocks)
 }
 

@@ -99,6 +99,8 @@ fn group(rows: &[RunRow], signature: &str, members: Vec<usize>) -> RunGroup {
 
 fn trend(rows: &[RunRow], members: &[usize]) -> Trend {
     let &[first, .., last] = members else { return Trend::Once };
+    // Rows with no time stand last, but are not known to be later.
+    let rows = &rows[..rows.partition_point(|row| row.started.is_some()).max(last + 1)];
     // Another failure may have hidden the product's, but any run that reached the product got past CI's own.
     let is_ci = rows[first].is_ci_failure();
     let is_product_failure = |row: &RunRow| row.outcome == Outcome::Failed && !row.is_ci_failure();
@@ -131,6 +133,12 @@ impl RunSummary {
     pub fn sections(&self) -> impl Iterator<Item = (&'static str, Vec<&RunGroup>)> {
         let (ci, product): (Vec<_>, Vec<_>) = self.groups.iter().partition(|group| group.ci);
         [("Product failures", product), ("CI's own failures", ci)].into_iter().filter(|(_, groups)| !groups.is_empty())
+    }
+
+    /// Rows with no time still come last.
+    pub fn newest_first(&self) -> impl Iterator<Item = &RunRow> {
+        let (timed, untimed) = self.rows.split_at(self.rows.partition_point(|row| row.started.is_some()));
+        timed.iter().rev().chain(untimed.iter().rev())
     }
 
     /// A row's job, when the rows are of more than one.

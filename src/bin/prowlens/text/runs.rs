@@ -21,7 +21,7 @@ pub fn runs(summary: &RunSummary) -> String {
     }
     page.heading("Runs");
     let headings = ["RUN", "STARTED (UTC)", "OUTCOME", "UPGRADE", "VERSIONS", "JOB"];
-    page.table(&headings, summary.rows.iter().rev().map(|each| row(summary, each)));
+    page.table(&headings, summary.newest_first().map(|each| row(summary, each)));
     page.finish()
 }
 

@@ -1,0 +1,99 @@
+//! Rows, groups and comparisons, from reports made up here.
+
+use prowlens::prow::{Failure, FailureKind};
+use prowlens::report::{Cause, Outcome, Role};
+use prowlens::runs::{RunRow, RunSummary, Trend, compare, markdown, summarize};
+
+use crate::support::saved_report;
+
+/// One letter a run, oldest first: `.` passed, `c` CI failed, `r` running, `?` unread, and any other a signature.
+fn summary_of(history: &str) -> RunSummary {
+    let row = |(index, letter): (usize, char)| {
+        let link = format!("https://prow.example.com/view/gs/demo/logs/job/{}", 2105538197713846272 + (index << 48));
+        let mut report = saved_report();
+        report.job = Default::default();
+        report.findings[0].signature = letter.into();
+        report.verdict.title = format!("Verdict | {letter}");
+        match letter {
+            '.' => report.verdict.outcome = Outcome::Succeeded,
+            'r' => report.verdict.outcome = Outcome::InProgress,
+            'c' => report.verdict.cause = Some(Cause::CiInfrastructure),
+            '?' => return RunRow::new(&link, Err(&Failure::new(FailureKind::NotFound, "It has expired.", ""))),
+            _ => {}
+        }
+        RunRow::new(&link, Ok(&report))
+    };
+    summarize(&history.char_indices().rev().map(row).collect::<Vec<_>>())
+}
+
+#[test]
+fn failures_group_by_signature_with_those_of_ci_apart() {
+    let summary = summary_of(".bcca?car");
+    let groups: Vec<_> =
+        summary.groups.iter().map(|group| (group.signature.as_str(), group.ci, &group.rows[..])).collect();
+    assert_eq!(groups, [("a", false, &[4, 7][..]), ("b", false, &[1]), ("c", true, &[2, 3, 6])]);
+    insta::assert_snapshot!(markdown(&summary));
+}
+
+#[test]
+fn a_regression_a_flake_and_an_outage_look_different() {
+    use Trend::*;
+    let cases = [
+        ("..a..", "a", Once),
+        ("aaca?a", "a", Always),
+        ("...aa", "a", New),
+        ("..acbar", "a", New),
+        (".aaa.", "a", Ended),
+        ("a..a.a", "a", Intermittent),
+        ("abab", "a", Intermittent),
+        ("acca", "c", Ended),
+        ("cac", "c", Intermittent),
+    ];
+    for (history, signature, trend) in cases {
+        let group = summary_of(history).groups.into_iter().find(|group| group.signature == signature).unwrap();
+        assert_eq!(group.trend, trend, "{history}");
+    }
+}
+
+#[test]
+fn a_pass_at_an_unknown_time_does_not_end_a_regression() {
+    let mut rows = summary_of(".aa.").rows;
+    rows[3].started = None;
+    assert_eq!(summarize(&rows).groups[0].trend, Trend::New);
+}
+
+#[test]
+fn a_failure_with_no_finding_is_still_counted() {
+    let mut report = saved_report();
+    report.findings.clear();
+    assert_eq!(summarize(&[RunRow::new("folder", Ok(&report))]).groups[0].signature, "unexplained");
+}
+
+#[test]
+fn what_a_passing_run_also_has_is_routine_unless_it_only_passed_through() {
+    let (failed, mut passing) = (saved_report(), saved_report());
+    let routine = |passing: &_| -> Vec<_> {
+        let conditions = compare(&failed, passing).conditions;
+        conditions.iter().filter(|condition| condition.routine).map(|condition| condition.name.to_string()).collect()
+    };
+    passing.conditions[2].name = "another-cluster-master-2".into();
+    assert_eq!(routine(&passing), ["dns", "master-1", "kube-apiserver"]);
+    (passing.conditions[2].role, passing.conditions[2].duration_ms) = (Some(Role::Expected), Some(40_000));
+    assert_eq!(routine(&passing), ["dns", "kube-apiserver"]);
+    passing.conditions[3].reason = Some("AnotherReason".into());
+    assert_eq!(routine(&passing), ["dns"]);
+}
+
+#[test]
+fn much_slower_means_twice_as_long_and_two_minutes_more() {
+    for (failed_seconds, passing_seconds, is_slower) in
+        [(1500, 600, true), (1500, 800, false), (90, 10, false), (1, 900, false)]
+    {
+        let [failed, passing] = [failed_seconds, passing_seconds].map(|seconds: u64| {
+            let mut report = saved_report();
+            report.progress.operators[0].update_duration_ms = Some(seconds * 1000);
+            report
+        });
+        assert_eq!(compare(&failed, &passing).slower.len(), usize::from(is_slower), "{failed_seconds}");
+    }
+}

@@ -1,0 +1,11 @@
+//! The command, and the libraries beneath it: links, gathering, exports and many runs.
+
+mod analyze;
+mod export;
+mod fetch;
+mod gather;
+mod grouping;
+mod links;
+mod masking;
+mod runs;
+mod support;
