@@ -7,7 +7,8 @@ import { capped, cite, fold, linkButton, longText, OUTCOMES, pill } from "./part
 import type { Scene } from "./scene.ts";
 import { hasText } from "./sources.ts";
 
-const QUOTE_FOLD = 280;
+const QUOTE_FOLD = 340;
+const FIRST_QUOTES = 3;
 const FEW_VICTIMS = 12;
 
 const UPGRADE_STATES: Record<UpgradeState, string> = {
@@ -20,12 +21,14 @@ const UPGRADE_STATES: Record<UpgradeState, string> = {
 };
 
 function quotes(scene: Scene, evidence: Evidence[]) {
-  return evidence.map(
+  const all = evidence.map(
     (item) => html`<figure class="quote">
       <blockquote>${longText(item.quote, QUOTE_FOLD)}</blockquote>
       <figcaption>${cite(scene, item)}</figcaption>
     </figure>`,
   );
+  const rest = all.slice(FIRST_QUOTES);
+  return rest.length > 1 ? [all.slice(0, FIRST_QUOTES), fold(count(rest.length, "more quote"), nothing, rest)] : all;
 }
 
 /** Opens the artifact if it was read, or loads it if the run has it. */
@@ -57,7 +60,7 @@ function chain({ chain: links, victims }: Finding) {
   const items = links.map(
     ({ kind, name, state }, index) => html`<li>
       ${index ? icon("right") : nothing}
-      <div><small>${index ? words(kind) : `Cause · ${kind}`}</small><b>${name}</b><span>${state}</span></div>
+      <div><small>${index ? words(kind) : `Cause · ${kind}`}</small><b title=${name}>${name}</b><span>${state}</span></div>
     </li>`,
   );
   const others = victims.length - FEW_VICTIMS;

@@ -5,7 +5,7 @@ import type { Condition, Role } from "../../engine/index.ts";
 import { comparedTag } from "../comparison.ts";
 import { clock, date, duration, number, parseTime, words } from "../format.ts";
 import { icon } from "../icons.ts";
-import { cite, iconButton, linkButton, longText, status } from "../parts.ts";
+import { cite, externalLink, iconButton, linkButton, longText, status } from "../parts.ts";
 import type { Scene, ViewState } from "../scene.ts";
 import { describeRange } from "../timeline/axis.ts";
 import { confine, parseRange, wholeRange } from "../timeline/range.ts";
@@ -35,6 +35,12 @@ const ROLES: Record<Role, string> = {
 
 /** Lets a long CamelCase name wrap between its words. */
 const breakable = (name: string) => name.split(/(?<=[a-z_:])(?=[A-Z])/).map((word) => html`${word}<wbr />`);
+
+function exception(excuse: string) {
+  const url = URL.parse(excuse);
+  const isLink = url?.protocol === "https:" && !excuse.includes(" ");
+  return isLink ? externalLink(excuse, url.host + url.pathname) : excuse;
+}
 
 class ConditionTable extends View {
   static override properties = { scene: { attribute: false }, page: { state: true } };
@@ -114,7 +120,7 @@ class ConditionTable extends View {
       <td>${row.reason && breakable(row.reason)}</td>
       <td>
         ${row.message && longText(row.message, MESSAGE_FOLD)}
-        ${row.exception && html`<p class="note">Exception: ${row.exception}</p>`}
+        ${row.exception && html`<p class="note">Exception: ${exception(row.exception)}</p>`}
       </td>
     </tr>`;
   }

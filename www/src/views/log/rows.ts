@@ -47,7 +47,8 @@ class LogRows extends View {
   }
 
   protected override firstUpdated(): void {
-    this.pane.focus();
+    // A reader who began to type a search while the source was being indexed keeps the focus.
+    if (!this.closest("dialog")?.querySelector("input:focus")) this.pane.focus();
   }
 
   protected override updated(changed: PropertyValues): void {

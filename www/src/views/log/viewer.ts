@@ -14,7 +14,9 @@ import type { Target } from "./rows.ts";
 const MOST_SOURCES = 500;
 const CLOSED = { source: undefined, line: undefined, quote: undefined };
 
-type Search = { query: Query; outcome: "searching" | Match | null } | { query?: undefined; error: ProwlensError };
+/** A search is `waiting` while its source is being indexed. */
+type Search =
+  { query: Query; outcome: "waiting" | "searching" | Match | null } | { query?: undefined; error: ProwlensError };
 
 class LogViewer extends View {
   static override properties = {
@@ -52,7 +54,9 @@ class LogViewer extends View {
     this.cited.follow([text, state], () => {
       const pattern = quote?.trim().split("\n", 1)[0];
       this.quoteQuery = pattern ? { pattern, regex: false, caseSensitive: true } : undefined;
+      const isWaiting = this.search?.query && this.search.outcome === "waiting";
       this.search = this.found = this.readError = undefined;
+      if (isWaiting) this.find("forward");
       return text?.locate(this.line, quote).then((row) => ({ row }));
     });
   }
@@ -62,7 +66,7 @@ class LogViewer extends View {
     const query = { pattern: String(form.get("pattern")), regex: form.has("regex"), caseSensitive: form.has("case") };
     const text = this.text.value;
     if (!text || !query.pattern) {
-      this.search = undefined;
+      this.search = query.pattern ? { query, outcome: "waiting" } : undefined;
       return;
     }
     const isRepeat = this.found && JSON.stringify(query) === JSON.stringify(this.search?.query);
@@ -83,7 +87,7 @@ class LogViewer extends View {
     if (!this.search) return "";
     if (!this.search.query) return this.search.error.message;
     const { outcome } = this.search;
-    if (outcome === "searching") return "Searching…";
+    if (typeof outcome === "string") return "Searching…";
     return outcome ? `${number(outcome.index + 1)} of ${number(outcome.total)}` : "No match";
   }
 
@@ -147,7 +151,7 @@ class LogViewer extends View {
     const onError = (error: ProwlensError) => {
       this.readError = error;
     };
-    const isSettled = this.search?.query && this.search.outcome !== "searching";
+    const isSettled = this.search?.query && typeof this.search.outcome !== "string";
     return html`${text.problem && html`<p class="callout">${text.problem}</p>`}
       ${keyed(
         text,

@@ -27,7 +27,7 @@ export const GROUPS = ["Update", "Operators", "Nodes", "Disruption"] as const;
 export interface Lane {
   group: (typeof GROUPS)[number];
   name: string;
-  /** The weightiest role of its marks. */
+  /** Its weightiest part in the findings. */
   role: Role | null;
   /** In time order. */
   marks: Mark[];
@@ -74,7 +74,7 @@ export function spanExtent({ offsetMs, durationMs }: Span, endMs: number): Range
 }
 
 /** Lanes that matter most come first. */
-export function lanesOf({ conditions, timeline }: Report): Lane[] {
+export function lanesOf({ conditions, timeline, findings }: Report): Lane[] {
   const lanes = new Map<string, Lane>();
   const add = (group: Lane["group"], subject: string, mark: Mark) => {
     const name = group === "Update" ? UPDATE_LANE : subject;
@@ -121,6 +121,11 @@ export function lanesOf({ conditions, timeline }: Report): Lane[] {
       source,
       line,
     });
+  }
+  // A culprit can have spans alone, and those carry no role.
+  for (const { culprit } of findings) {
+    const lane = culprit?.kind === "node" && lanes.get(`Nodes${culprit.name}`);
+    if (lane) lane.role = "cause";
   }
   const all = [...lanes.values()];
   for (const { marks } of all) marks.sort((a, b) => a.fromMs - b.fromMs);
