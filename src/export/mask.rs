@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -31,8 +32,10 @@ const PATTERNS: &[&str] = &[
     r"\b((?:AKIA|ASIA)[A-Z0-9]{16}|(?:gh[pousr]|github_pat)_\w{20,}|xox[a-z]-[\w-]{10,}|(?:AIza|ya29\.)[\w-]{30,})",
 ];
 
-/// Every match of a pattern holds one of these, and most text holds none.
-const CLUES: &str = r"(?i:passw|token|secret|auth[^e]|key|bearer|sig=|signature=|cred|accessid)|@|login|curl|sha256~|eyJ|ewo|AKIA|ASIA|gh[pousr]_|github_pat|xox|AIza|ya29";
+/// A secret comes with one of these, and most text has none. Plain literals are searched with SIMD, which
+/// ignoring case would prevent.
+const CLUES: &str = "assw|ASSW|oken|OKEN|ecret|ECRET|auth|Auth|AUTH|key|Key|KEY|earer|EARER|sig=|ignature=|red[es]|\
+                     AccessId|://|login|curl|sha256~|eyJ|ewo|AKIA|ASIA|gh[pousr]_|github_pat|xox|AIza|ya29";
 
 schema! {
     #[derive(Default)]
@@ -76,15 +79,21 @@ pub fn mask(text: &str) -> Option<String> {
 pub fn mask_json(json: &str) -> Option<String> {
     static CLUE: LazyLock<Regex> = LazyLock::new(|| compile(CLUES));
     let (mut output, mut copied, mut searched) = (String::new(), 0, 0);
+    let mut harmless = FxHashSet::default();
     while let Some(clue) = CLUE.find_at(json.as_bytes(), searched) {
         searched = clue.end();
         let Some((start, end, text)) = string_around(json, clue.start()) else { continue };
         searched = searched.max(end);
-        if let Some(text) = mask(&text) {
-            output += &json[copied..start];
-            output += &serde_json::Value::String(text).to_string();
-            copied = end;
+        if harmless.contains(&text) {
+            continue;
         }
+        let Some(replacement) = mask(&text) else {
+            harmless.insert(text);
+            continue;
+        };
+        output += &json[copied..start];
+        output += &serde_json::Value::String(replacement).to_string();
+        copied = end;
     }
     (copied > 0).then(|| output + &json[copied..])
 }
