@@ -13,6 +13,9 @@ PROFILE := $(if $(QUICK),wasm-quick,wasm)
 WASM_TARGET := --lib --no-default-features --target wasm32-unknown-unknown
 COMPILED := target/wasm32-unknown-unknown/$(PROFILE)/prowlens.wasm
 BOUND := target/bound/$(PROFILE)
+# LLVM has inlined what is worth it. More of that, or the default order of functions, only makes the gzip larger.
+WASM_OPT := -O2 --one-caller-inline-max-function-size 0 --flexible-inline-max-function-size 0 \
+	--reorder-functions-by-name --strip-debug --strip-producers
 NODE_MODULES := node_modules/.package-lock.json
 
 serve: site
@@ -54,7 +57,7 @@ wasm: $(BOUND)/core_bg.wasm
 
 $(BOUND)/core_bg.wasm: $(COMPILED) | $(NODE_MODULES)
 	cargo run --quiet --package prowlens-bindgen --example bindgen -- $< $(@D)
-	$(if $(QUICK),,npx wasm-opt -O3 --strip-debug --strip-producers $@ -o $@)
+	$(if $(QUICK),,npx wasm-opt $(WASM_OPT) $@ -o $@)
 
 $(COMPILED): toolchain
 	cargo build $(WASM_TARGET) --profile $(PROFILE)
