@@ -1,7 +1,7 @@
 //! The files and links of one analysis, and the sources read from them so far.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use js_sys::Function;
@@ -10,7 +10,7 @@ use web_sys::Blob;
 
 use super::saved::saved_report;
 use super::transport::{BrowserTransport, Origin};
-use crate::prow::{Artifact, ArtifactProgress, Client, Depth, Event, Failure, Link, Run, RunInfo};
+use crate::prow::{Artifact, ArtifactProgress, ArtifactState, Client, Depth, Event, Failure, Link, Run, RunInfo};
 use crate::report::Report;
 use crate::{Source, analyze};
 
@@ -42,14 +42,16 @@ pub struct Incident {
     saved: OnceCell<Report>,
     parts: RefCell<Vec<Rc<Part>>>,
     sources: RefCell<BTreeMap<String, Rc<Source>>>,
+    /// Chosen, and not yet among the sources.
+    unread: RefCell<BTreeSet<String>>,
     changes: RefCell<Changes>,
     has_unreported_source: Cell<bool>,
 }
 
 impl Incident {
     pub fn new(storage: Option<String>, depth: Depth, keeps_text: bool) -> Self {
-        let (saved, parts, sources, changes, has_unreported_source) = Default::default();
-        Self { storage, depth, keeps_text, saved, parts, sources, changes, has_unreported_source }
+        let (saved, parts, sources, unread, changes, has_unreported_source) = Default::default();
+        Self { storage, depth, keeps_text, saved, parts, sources, unread, changes, has_unreported_source }
     }
 
     /// Reads an incident of which nothing but the report is wanted.
@@ -148,12 +150,18 @@ impl Incident {
             Event::Read(source) => self.add(source.clone()),
             Event::Progress(progress) => {
                 let progress = ArtifactProgress { path: part.name_of(&progress.path), ..progress.clone() };
+                match progress.state {
+                    ArtifactState::Queued => self.unread.borrow_mut().insert(progress.path.clone()),
+                    ArtifactState::Absent => self.unread.borrow_mut().remove(&progress.path),
+                    _ => false,
+                };
                 self.changes.borrow_mut().progress.insert(progress.path.clone(), progress);
             }
         }
     }
 
     fn add(&self, source: Rc<Source>) {
+        self.unread.borrow_mut().remove(&source.summary().name);
         self.sources.borrow_mut().insert(source.summary().name.clone(), source);
         self.has_unreported_source.set(true);
     }
@@ -165,7 +173,9 @@ impl Incident {
 
     pub fn report(&self) -> Report {
         let sources = self.sources.borrow();
-        let sources = sources.values().map(Rc::as_ref);
+        let unread = self.unread.borrow();
+        let cancelled: Vec<_> = unread.iter().map(|name| Source::unreadable(name, "Reading was cancelled.")).collect();
+        let sources = sources.values().map(Rc::as_ref).chain(&cancelled);
         match (self.saved.get(), self.first_run()) {
             (Some(saved), _) => saved.clone(),
             (None, Some(part)) => part.run.report(sources),

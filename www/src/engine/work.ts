@@ -58,7 +58,7 @@ export abstract class Work<State extends WorkState> {
   protected run(task: Promise<unknown>): void {
     this.#cancelled = false;
     task.catch(() => {});
-    this.#tasks.push(task);
+    this.#tasks = this.#following ? [...this.#tasks, task] : [task];
     if (this.#following) return;
     this.#following = true;
     this.#follow().catch((error) => {
