@@ -8,7 +8,7 @@ export const sourceOf = (page, name) =>
   page
     .getByRole("region", { name: "Sources" })
     .getByRole("listitem")
-    .filter({ has: page.getByText(name, { exact: true }) });
+    .filter({ hasText: new RegExp(`^\\s*${name}`) });
 
 export async function submit(page, text) {
   await page.getByLabel("Log text or link").fill(text);
@@ -21,6 +21,12 @@ export async function reportOf(page) {
   await expect.poll(() => lens.evaluate((element) => element.report !== null)).toBe(true);
   return lens.evaluate((element) => element.report);
 }
+
+/** The memory of the largest worker, which never shrinks. */
+export const wasmBytes = async (page) =>
+  Math.max(
+    ...(await Promise.all(page.workers().map((worker) => worker.evaluate(() => self.memory?.buffer.byteLength ?? 0)))),
+  );
 
 /** The verdict on the made-up runs and the log below. */
 export const ETCD_VERDICT = {
