@@ -5,7 +5,7 @@ import { capped, cite, fold, longText, status, type Tone, table } from "./parts.
 import type { Scene } from "./scene.ts";
 
 const NOT_KNOWN = html`<span class="muted" title="The input does not say">–</span>`;
-const FEW_NAMES = 3;
+const LONGEST_NAMES = 60;
 const MESSAGE_FOLD = 200;
 
 const UPDATES: Record<Exclude<OperatorUpdate, "unknown">, [Tone, string]> = {
@@ -28,7 +28,8 @@ function flag(value: boolean | null, alarming?: boolean, tone: Tone = "bad") {
 function those<Item extends { name: string }>(items: Item[], tone: Tone, state: string, test: (item: Item) => unknown) {
   const names = items.filter(test).map(({ name }) => name);
   if (!names.length) return null;
-  return status(tone, names.length > FEW_NAMES ? `${number(names.length)} ${state}` : `${names.join(", ")} ${state}`);
+  const listed = names.join(", ");
+  return status(tone, `${listed.length > LONGEST_NAMES ? number(names.length) : listed} ${state}`);
 }
 
 function operators(all: OperatorState[]) {

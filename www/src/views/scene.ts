@@ -1,9 +1,9 @@
 import type { Analysis, NamedComparison, Report } from "../engine/index.ts";
 
 /** What the reader chose to look at. Values are strings so that the site can keep them in its URL. */
-export type ViewState = Partial<Record<(typeof SHAREABLE_STATE)[number] | "quote", string | undefined>>;
+export type ViewState = Partial<Record<(typeof SHAREABLE_STATE)[number] | "quote" | "stamp", string | undefined>>;
 
-/** All but `quote`, which is log text. */
+/** All but `quote` and `stamp`, which are log text. */
 export const SHAREABLE_STATE = [
   "list",
   "limit",
@@ -19,11 +19,13 @@ export const SHAREABLE_STATE = [
   "line",
 ] as const;
 
-/** A place in a source. The quote finds the spot in a long line. */
+/** A place in a source. The rest find the spot in a line that holds a whole log. */
 export interface Citation {
   source: string;
   line: number;
   quote?: string | null;
+  /** Its time of day to the millisecond, which tells apart changes with one message. */
+  stamp?: string | undefined;
 }
 
 /** What every view of one report draws from. */
@@ -36,6 +38,6 @@ export interface Scene {
   change(patch: ViewState): void;
 }
 
-export function openLog(scene: Scene, { source, line, quote }: Citation): void {
-  scene.change({ source, line: String(line), quote: quote ?? undefined });
+export function openLog(scene: Scene, { source, line, quote, stamp }: Citation): void {
+  scene.change({ source, line: String(line), quote: quote ?? undefined, stamp });
 }

@@ -77,7 +77,7 @@ function chain({ chain: links, victims }: Finding) {
 export function verdictCard(scene: Scene, provisional: boolean, actions: unknown, shortcuts: unknown) {
   const { verdict, findings } = scene.report;
   const [tone, outcome] = OUTCOMES[verdict.outcome];
-  const upgrade = UPGRADE_STATES[verdict.upgrade];
+  const upgrade = verdict.upgrade !== verdict.outcome && UPGRADE_STATES[verdict.upgrade];
   const [first] = findings;
   return html`<section class="card verdict stack ${tone}" aria-label="Verdict">
     <div class="row">
@@ -118,6 +118,6 @@ export function furtherFindings(scene: Scene) {
   return html`<section class="card" aria-labelledby="further">
     <h2 id="further">Also found</h2>
     ${capped(further, (shown) => shown.map((item) => finding(scene, item)))}
-    ${warnings.length ? fold(count(warnings.length, "warning"), "Worth knowing, but no failure", list, warnings.length < 4) : nothing}
+    ${warnings.length ? fold(count(warnings.length, "warning"), "Worth knowing, but no failure", list, !findings.length) : nothing}
   </section>`;
 }

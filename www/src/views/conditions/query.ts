@@ -1,7 +1,7 @@
 import type { Condition, Report } from "../../engine/index.ts";
 import type { ViewState } from "../scene.ts";
 import { extentOf } from "../timeline/lanes.ts";
-import { overlaps, parseRange } from "../timeline/range.ts";
+import { chosenRange, overlaps } from "../timeline/range.ts";
 
 /** Past this many rows the healthy ones start folded away. */
 const FEW_ROWS = 25;
@@ -28,10 +28,10 @@ export function problemsOnly({ conditions }: Report, { problems }: ViewState): b
   return problems ? problems === "1" : conditions.length > FEW_ROWS && conditions.some(({ bad }) => bad);
 }
 
-/** The rows that pass the filters, sorted. Empty cells come last in either direction. */
+/** The rows that pass the filters, sorted. Empty cells come last in either direction, bad states first among them. */
 export function selectRows(report: Report, state: ViewState): Condition[] {
   const onlyBad = problemsOnly(report, state);
-  const range = parseRange(state.range);
+  const range = chosenRange({ report, state });
   const text = state.text?.trim().toLowerCase();
   const inRange = (row: Condition) => {
     const extent = extentOf(row, report.timeline.durationMs);
@@ -53,7 +53,7 @@ export function selectRows(report: Report, state: ViewState): Condition[] {
   const cell = COLUMNS[column];
   return rows.sort((first, second) => {
     const [a, b] = [cell(first), cell(second)];
-    if (a === b) return 0;
+    if (a === b) return a === null ? Number(second.bad) - Number(first.bad) : 0;
     if (a === null || b === null) return a === null ? 1 : -1;
     return a < b === descending ? 1 : -1;
   });

@@ -8,7 +8,7 @@ import { icon } from "../icons.ts";
 import { cite, externalLink, iconButton, linkButton, longText, status } from "../parts.ts";
 import type { Scene, ViewState } from "../scene.ts";
 import { describeRange } from "../timeline/axis.ts";
-import { confine, parseRange, wholeRange } from "../timeline/range.ts";
+import { chosenRange } from "../timeline/range.ts";
 import { define, fieldValue, isChecked, View } from "../view.ts";
 import { COLUMNS, type Column, problemsOnly, selectRows, sortOrder } from "./query.ts";
 
@@ -73,7 +73,7 @@ class ConditionTable extends View {
 
   private renderFilters() {
     const { report, state, change } = this.scene;
-    const range = confine(parseRange(state.range), wholeRange(report.timeline));
+    const range = chosenRange(this.scene);
     return html`<div class="row filters">
       <input class="field" type="search" aria-label="Filter by text" placeholder="Filter by text" .value=${state.text ?? ""}
         @input=${(event: Event) => change({ text: fieldValue(event) || undefined })} />
@@ -108,7 +108,7 @@ class ConditionTable extends View {
     const isAlarming = row.role === null || ["cause", "victim", "open"].includes(row.role);
     const when = moment ? `${date(moment)} ${clock(moment)}` : `line ${row.line}`;
     return html`<tr class=${row.role ?? ""}>
-      <td>${cite(this.scene, { ...row, quote: row.message }, when)}</td>
+      <td>${cite(this.scene, { ...row, quote: row.message, stamp: moment && clock(moment, "milliseconds") }, when)}</td>
       <td>${row.kind === "operator" ? nothing : html`<span class="muted">${row.kind} </span>`}<b>${row.name}</b></td>
       <td>${row.type}</td>
       <td>

@@ -5,18 +5,25 @@ import type { Evidence, Match, ProwlensError, Query, SourceText } from "../../en
 import { count, number } from "../format.ts";
 import { Latest } from "../latest.ts";
 import { closeButton, externalLink, failure, iconButton, showModal } from "../parts.ts";
-import { openLog, type Scene } from "../scene.ts";
+import { openLog, type Scene, type ViewState } from "../scene.ts";
 import { hasText } from "../sources.ts";
 import { define, fieldValue, isChecked, View } from "../view.ts";
 import "./rows.ts";
 import type { Target } from "./rows.ts";
 
 const MOST_SOURCES = 500;
-const CLOSED = { source: undefined, line: undefined, quote: undefined };
+const CLOSED = { source: undefined, line: undefined, quote: undefined, stamp: undefined };
 
 /** A search is `waiting` while its source is being indexed. */
 type Search =
   { query: Query; outcome: "waiting" | "searching" | Match | null } | { query?: undefined; error: ProwlensError };
+
+async function locate(text: SourceText, line: number, { quote, stamp }: ViewState): Promise<Target> {
+  const stamped = stamp ? await text.locate(line, stamp) : undefined;
+  // What is not found is located at the line's start.
+  const isFound = stamped !== undefined && stamped !== (await text.locate(line));
+  return { row: isFound ? stamped : await text.locate(line, quote) };
+}
 
 class LogViewer extends View {
   static override properties = {
@@ -57,7 +64,7 @@ class LogViewer extends View {
       const isWaiting = this.search?.query && this.search.outcome === "waiting";
       this.search = this.found = this.readError = undefined;
       if (isWaiting) this.find("forward");
-      return text?.locate(this.line, quote).then((row) => ({ row }));
+      return text && locate(text, this.line, state);
     });
   }
 

@@ -1,6 +1,6 @@
 import type { Condition, Report, Role, Span, SpanKind, SubjectKind } from "../../engine/index.ts";
 import type { Citation } from "../scene.ts";
-import { lengthOf, overlaps, type Range } from "./range.ts";
+import { confine, lengthOf, overlaps, padded, type Range } from "./range.ts";
 
 /** In painting order: later looks are thinner and lie on top. */
 export const LOOKS = {
@@ -22,7 +22,7 @@ export interface Mark extends Range, Citation {
   role: Role | null;
 }
 
-export const GROUPS = ["Update", "Operators", "Nodes", "Disruption"] as const;
+const GROUPS = ["Update", "Operators", "Nodes", "Disruption"] as const;
 
 export interface Lane {
   group: (typeof GROUPS)[number];
@@ -50,9 +50,14 @@ const SPANS: Record<Exclude<SpanKind, "machine-config">, [Lane["group"], Mark["l
   disruption: ["Disruption", "down", "Disruption"],
 };
 
+const FIRST_LANES = 8;
+const MORE_LANES = 50;
 const UPDATE_LANE = "cluster version";
 const ROLE_ORDER: (Role | null)[] = ["cause", "victim", "open", "recovered", "excepted", "expected", null];
 const weight = ({ role }: { role: Role | null }) => ROLE_ORDER.indexOf(role);
+
+const isBar = ({ look }: Mark) => look !== "change";
+const hasBars = ({ marks }: Lane) => marks.some(isBar);
 
 function lookOf({ type, status, bad }: Condition): Mark["look"] {
   if (status === "True" && (type === "Progressing" || type === "Updating")) return "updating";
@@ -129,11 +134,22 @@ export function lanesOf({ conditions, timeline, findings }: Report): Lane[] {
   }
   const all = [...lanes.values()];
   for (const { marks } of all) marks.sort((a, b) => a.fromMs - b.fromMs);
-  return all.sort((a, b) => weight(a) - weight(b));
+  return all.sort((a, b) => weight(a) - weight(b) || Number(hasBars(b)) - Number(hasBars(a)));
 }
 
-/** The `most` weightiest lanes of each group. A group that holds the cause comes straight after the update. */
-export function groupLanes(lanes: Lane[], most: number): Lane[][] {
+/** Where the chart starts. A cluster's healthy states can be months older than its upgrade, and are then left out. */
+export function homeRange(lanes: Lane[], whole: Range): Range {
+  const bars = lanes.flatMap(({ marks }) => marks.filter(isBar));
+  const fromMs = bars.reduce((earliest, { fromMs }) => Math.min(earliest, fromMs), whole.toMs);
+  const toMs = bars.reduce((latest, { toMs }) => Math.max(latest, toMs), whole.fromMs);
+  const isSmallPart = bars.length && toMs - fromMs < lengthOf(whole) / 2;
+  return isSmallPart ? confine(padded({ fromMs, toMs }), whole) : whole;
+}
+
+/** The weightiest lanes of each group. A group that holds the cause comes straight after the update. */
+export function groupLanes(all: Lane[], unfoldings: number): Lane[][] {
+  const lanes = unfoldings || !all.some(hasBars) ? all : all.filter(hasBars);
+  const most = FIRST_LANES + unfoldings * MORE_LANES;
   const rank = ([first]: Lane[]) => (first?.group === "Update" ? 0 : first?.role === "cause" ? 1 : 2);
   return GROUPS.map((group) => lanes.filter((lane) => lane.group === group).slice(0, most))
     .filter((group) => group.length)

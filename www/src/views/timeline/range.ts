@@ -1,5 +1,6 @@
 import type { Timeline } from "../../engine/index.ts";
 import { MINUTE } from "../format.ts";
+import type { Scene } from "../scene.ts";
 
 /** A stretch of the timeline, as offsets from its start. */
 export interface Range {
@@ -15,26 +16,24 @@ export const lengthOf = ({ fromMs, toMs }: Range): number => toMs - fromMs;
 export const overlaps = (a: Range, b: Range): boolean => a.fromMs <= b.toMs && a.toMs >= b.fromMs;
 
 export function padded(range: Range): Range {
-  const marginMs = lengthOf(range) * MARGIN || MINUTE;
+  const marginMs = Math.round(lengthOf(range) * MARGIN) || MINUTE;
   return { fromMs: range.fromMs - marginMs, toMs: range.toMs + marginMs };
 }
 
 export const wholeRange = (timeline: Timeline): Range => padded({ fromMs: 0, toMs: timeline.durationMs });
 
-export function parseRange(text: string | undefined): Range | undefined {
-  const [fromMs = Number.NaN, toMs = Number.NaN] = text?.split("_").map(Number) ?? [];
-  return Number.isSafeInteger(toMs - fromMs) && toMs > fromMs ? { fromMs, toMs } : undefined;
+/** The range that the reader zoomed to, if any. */
+export function chosenRange({ report, state }: Pick<Scene, "report" | "state">): Range | undefined {
+  const [fromMs = Number.NaN, toMs = Number.NaN] = state.range?.split("_").map(Number) ?? [];
+  const isValid = Number.isSafeInteger(toMs - fromMs) && toMs > fromMs;
+  return isValid ? confine({ fromMs, toMs }, wholeRange(report.timeline)) : undefined;
 }
 
-export function formatRange(range: Range | undefined): string | undefined {
-  return range && `${Math.round(range.fromMs)}_${Math.round(range.toMs)}`;
-}
+export const formatRange = ({ fromMs, toMs }: Range): string => `${Math.round(fromMs)}_${Math.round(toMs)}`;
 
-/** Moves a range inside the whole. One that covers it all is no range. */
-export function confine(range: Range | undefined, whole: Range): Range | undefined {
-  if (!range) return undefined;
-  const lengthMs = Math.max(lengthOf(range), NARROWEST_MS);
-  if (lengthMs >= lengthOf(whole) - 1) return undefined;
+/** Moves and shrinks a range until it lies inside the whole. */
+export function confine(range: Range, whole: Range): Range {
+  const lengthMs = Math.min(Math.max(lengthOf(range), NARROWEST_MS), lengthOf(whole));
   const fromMs = Math.min(Math.max(range.fromMs, whole.fromMs), whole.toMs - lengthMs);
   return { fromMs, toMs: fromMs + lengthMs };
 }

@@ -6,8 +6,9 @@ import { openLog, type Scene } from "../scene.ts";
 import { define, View } from "../view.ts";
 import { describeRange, momentAt, type Tick, ticks } from "./axis.ts";
 import { onPress, onWheel, type Plot } from "./gestures.ts";
-import { groupLanes, type Lane, LOOKS, lanesOf, type Mark, spanExtent, visibleMarks } from "./lanes.ts";
+import { groupLanes, homeRange, type Lane, LOOKS, lanesOf, type Mark, spanExtent, visibleMarks } from "./lanes.ts";
 import {
+  chosenRange,
   confine,
   formatRange,
   fractionAt,
@@ -15,14 +16,11 @@ import {
   overlaps,
   padded,
   panned,
-  parseRange,
   type Range,
   wholeRange,
   zoomed,
 } from "./range.ts";
 
-const FIRST_LANES = 8;
-const MORE_LANES = 50;
 const TICK_PX = 100;
 const CHARACTER_PX = 8;
 const MARK_PX = 4;
@@ -38,28 +36,32 @@ function place(range: Range, { fromMs, toMs }: Range): string {
 class TimelineView extends View {
   static override properties = {
     scene: { attribute: false },
-    lanesPerGroup: { state: true },
+    unfoldings: { state: true },
     widthPx: { state: true },
     selection: { state: true },
     active: { state: true },
   };
   declare scene: Scene;
-  declare private lanesPerGroup: number;
+  declare private unfoldings: number;
   declare private widthPx: number;
   declare private selection: Range | undefined;
   /** Under the pointer or the keyboard's cursor. */
   declare private active: { lane: Lane; mark: Mark } | undefined;
   private lanes: Lane[] = [];
   private groups: Lane[][] = [];
+  private home: Range = { fromMs: 0, toMs: 0 };
 
   private readonly resizes = new ResizeObserver(() => {
     this.widthPx = this.plot.bounds().width || this.widthPx;
   });
 
   private readonly plot: Plot = {
-    range: () => this.zoom ?? wholeRange(this.scene.report.timeline),
+    range: () => chosenRange(this.scene) ?? this.home,
     bounds: () => (this.querySelector(".axis") ?? this).getBoundingClientRect(),
-    show: (range) => this.scene.change({ range: formatRange(confine(range, wholeRange(this.scene.report.timeline))) }),
+    show: (wanted) => {
+      const range = formatRange(confine(wanted, this.whole));
+      this.scene.change({ range: range === formatRange(this.home) ? undefined : range });
+    },
     select: (range) => {
       this.selection = range;
     },
@@ -67,7 +69,7 @@ class TimelineView extends View {
 
   constructor() {
     super();
-    this.lanesPerGroup = FIRST_LANES;
+    this.unfoldings = 0;
     this.widthPx = 800;
   }
 
@@ -81,17 +83,18 @@ class TimelineView extends View {
     this.resizes.disconnect();
   }
 
-  private get zoom(): Range | undefined {
-    return confine(parseRange(this.scene.state.range), wholeRange(this.scene.report.timeline));
+  private get whole(): Range {
+    return wholeRange(this.scene.report.timeline);
   }
 
   protected override willUpdate(changed: PropertyValues): void {
     const isNewReport = changed.has("scene") && changed.get("scene")?.report !== this.scene.report;
     if (isNewReport) {
       this.lanes = lanesOf(this.scene.report);
+      this.home = homeRange(this.lanes, this.whole);
       this.active = undefined;
     }
-    if (isNewReport || changed.has("lanesPerGroup")) this.groups = groupLanes(this.lanes, this.lanesPerGroup);
+    if (isNewReport || changed.has("unfoldings")) this.groups = groupLanes(this.lanes, this.unfoldings);
   }
 
   private zoomBy(factor: number): void {
@@ -131,14 +134,22 @@ class TimelineView extends View {
       "+": () => this.zoomBy(0.5),
       "=": () => this.zoomBy(0.5),
       "-": () => this.zoomBy(2),
-      "0": () => this.scene.change({ range: undefined }),
-      Enter: () => this.active && openLog(this.scene, this.active.mark),
+      "0": () => this.plot.show(this.whole),
+      Enter: () => this.active && this.open(this.active.mark),
       Escape: () => this.deactivate(),
     };
     const action = actions[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();
+  }
+
+  private stamp(mark: Mark): string {
+    return clock(momentAt(this.scene.report.timeline, mark.fromMs), "milliseconds");
+  }
+
+  private open(mark: Mark): void {
+    openLog(this.scene, { ...mark, stamp: this.stamp(mark) });
   }
 
   private deactivate(): void {
@@ -152,16 +163,15 @@ class TimelineView extends View {
       };
       return html`<i class="mark ${mark.look} ${mark.endless ? "endless" : ""} ${mark.role === "cause" ? "cause" : ""}"
         .style=${place(range, mark)} @pointerenter=${activate} @pointerleave=${this.deactivate}
-        @click=${() => openLog(this.scene, mark)}></i>`;
+        @click=${() => this.open(mark)}></i>`;
     });
   }
 
   private describe(lane: Lane, mark: Mark) {
-    const began = clock(momentAt(this.scene.report.timeline, mark.fromMs), "milliseconds");
     const lasted = mark.endless ? "end not shown" : lengthOf(mark) && duration(lengthOf(mark));
     const message = mark.message ?? "";
     return html`<b>${lane.name}: ${mark.label}</b>
-      <span class="muted">${[`${began} UTC`, lasted, mark.role].filter(Boolean).join(" · ")}</span>
+      <span class="muted">${[`${this.stamp(mark)} UTC`, lasted, mark.role].filter(Boolean).join(" · ")}</span>
       <span class="log-text">${message.slice(0, TIP_LENGTH)}${message.length > TIP_LENGTH ? "…" : ""}</span>`;
   }
 
@@ -197,21 +207,21 @@ class TimelineView extends View {
 
   private renderTools(range: Range) {
     const upgrade = this.windows().find(({ kind }) => kind === "upgrade");
-    const isWhole = !this.zoom;
+    const isWhole = lengthOf(range) >= lengthOf(this.whole);
     return html`<div class="row card-head">
       <h2 id="timeline" tabindex="-1">Timeline</h2>
-      <span class="muted" data-part="range">${describeRange(this.scene.report.timeline, range)}</span>
+      <span class="muted">${describeRange(this.scene.report.timeline, range)}</span>
       <div class="row push tools">
         ${iconButton("left", "Pan earlier", () => this.panBy(-1), isWhole)}
         ${iconButton("right", "Pan later", () => this.panBy(1), isWhole)}
         ${iconButton("minus", "Zoom out", () => this.zoomBy(2), isWhole)}
         ${iconButton("plus", "Zoom in", () => this.zoomBy(0.5))}
         ${
-          upgrade && lengthOf(upgrade) < 0.9 * this.scene.report.timeline.durationMs
+          upgrade && lengthOf(upgrade) < this.scene.report.timeline.durationMs
             ? html`<button type="button" class="button" @click=${() => this.plot.show(padded(upgrade))}>Fit upgrade</button>`
             : nothing
         }
-        <button type="button" class="button" ?disabled=${isWhole} @click=${() => this.scene.change({ range: undefined })}>
+        <button type="button" class="button" ?disabled=${isWhole} @click=${() => this.plot.show(this.whole)}>
           Fit all
         </button>
       </div>
@@ -237,7 +247,7 @@ class TimelineView extends View {
       (1 - fractionAt(range, offsetMs)) * this.widthPx > label.length * CHARACTER_PX;
     const folded = this.lanes.length - this.groups.flat().length;
     const unfold = () => {
-      this.lanesPerGroup += MORE_LANES;
+      this.unfoldings++;
     };
     return html`<section class="card" aria-labelledby="timeline">
       ${this.renderTools(range)}

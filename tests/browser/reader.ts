@@ -1,0 +1,64 @@
+/** What a reader does on the page, and made-up logs to do it with. */
+
+import { readFileSync } from "node:fs";
+import AxeBuilder from "@axe-core/playwright";
+import { submit, verdictOf } from "./support/site.ts";
+import { expect } from "./support/test.ts";
+
+export const example = (name) =>
+  readFileSync(new URL(`../../www/src/site/examples/${name}.txt`, import.meta.url), "utf8");
+
+export const region = (page, name) => page.getByRole("region", { name, exact: true });
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const box = (page) => page.getByLabel("Log text or link");
+export const title = (page) => verdictOf(page).getByRole("heading", { level: 2 });
+export const rows = (page) => page.getByRole("table", { name: "Condition changes" }).locator("tbody tr");
+export const logViewer = (page) => page.getByRole("dialog", { name: "Log viewer" });
+export const currentLine = (page) => logViewer(page).locator("[aria-current=true]");
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+
+export async function finished(page) {
+  await expect(page.getByText("The analysis is finished.")).toBeAttached();
+}
+
+/** Axe finds no violation at all, and the page does not scroll sideways. */
+export async function expectUsable(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+}
+
+export async function analyse(page, text) {
+  await page.goto("./");
+  await submit(page, text);
+  await finished(page);
+}
+
+/** `files` maps names to contents. */
+export async function choose(page, files) {
+  await page.goto("./");
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles(Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
+  await finished(page);
+}
+
+/** Drops files or folders on the page as the desktop does, which no DOM event can imitate. */
+export async function drop(page, paths) {
+  const devTools = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devTools.send("Input.dispatchDragEvent", {
+      type,
+      x: 30,
+      y: 300,
+      data: { items: [], files: paths, dragOperationsMask: 1 },
+    });
+  }
+}
+
+/** A monitor line for a change of condition, so many seconds after 10:00 on 9 March. */
+export function change(seconds, operator, condition, reason = "Broken", message = "it is broken") {
+  const [type, status] = condition.split("=");
+  const time = new Date(Date.UTC(2026, 2, 9, 10) + seconds * 1000).toISOString().slice(11, 23);
+  return `Mar 09 ${time} W clusteroperator/${operator} condition/${type} reason/${reason} status/${status} ${message}\n`;
+}
