@@ -139,6 +139,7 @@ impl Draft {
     fn consequences(&self, timeline: &Timeline) -> String {
         let victims = match &self.victims[..] {
             [] => String::new(),
+            _ if self.tier == Tier::Setup => String::new(),
             [victim] => format!(" {victim} is its victim, not the cause."),
             victims => format!(" {} are its victims.", wording::list(victims)),
         };

@@ -16,12 +16,12 @@ pub fn is_while_nodes_update(row: &Row, timeline: &Timeline) -> bool {
 /// Whether it is a change that some invariant forbids, exceptions aside.
 pub fn is_forbidden(row: &Row, timeline: &Timeline) -> bool {
     let condition = &row.condition;
-    if condition.subject.kind != SubjectKind::Operator || row.was_listed {
+    if condition.subject.kind != SubjectKind::Operator || row.was_listed || condition.status == Status::Unknown {
         return false;
     }
     let is_needless_progress = || {
         &*condition.r#type == "Progressing"
-            && condition.status != Status::False
+            && condition.status == Status::True
             && &*condition.subject.name != MACHINE_CONFIG
             && timeline.spans.upgrade.is_some()
             && is_while_nodes_update(row, timeline)

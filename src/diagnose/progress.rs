@@ -147,7 +147,13 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
     let update = &timeline.update;
     let step = timeline.job.failed_step.as_ref();
     let is_of_machines = matches!(first, Some((_, Cause::DrainBlocked | Cause::PoolDegraded | Cause::PoolTimeout)));
-    let are_nodes_updating = timeline.machines.pools.values().any(|pool| pool.state.updating == Some(true));
+    // A pool that began after the update had ended is applying some other change.
+    let is_from_update = |since: Option<Time>| since.zip(update.ended).is_none_or(|(since, ended)| since <= ended);
+    let are_nodes_updating = timeline
+        .machines
+        .pools
+        .values()
+        .any(|pool| pool.state.updating == Some(true) && is_from_update(pool.updating_since));
     match update.course {
         _ if timeline.is_install() => UpgradeState::NotStarted,
         Course::Complete | Course::ControlPlaneDone if update.rolled_back && update.gave_up.is_none() => {

@@ -45,11 +45,14 @@ fn paused_pools(timeline: &Timeline) -> Option<Warning> {
 }
 
 fn not_upgradeable(timeline: &Timeline) -> Option<Warning> {
-    // machine-config says so whenever a pool is updating.
+    // machine-config says so whenever a pool is updating, and a degraded pool is a finding.
     let rows = timeline.rows.iter().filter(|row| row.is_open && row.is(SubjectKind::Operator, "Upgradeable"));
-    let holding = rows.filter(|row| row.condition.status == Status::False && row.reason() != Some("PoolUpdating"));
+    let holding = rows.filter(|row| {
+        row.condition.status == Status::False && !matches!(row.reason(), Some("PoolUpdating" | "DegradedPool"))
+    });
     let by_operators = holding.map(|row| (&*row.condition.subject.name, &row.current().cite));
-    let by_cluster = stating(timeline, &UpdateFact::NotUpgradeable).filter(|_| by_operators.clone().next().is_none());
+    let by_cluster = stating(timeline, &UpdateFact::NotUpgradeable)
+        .filter(|_| by_operators.clone().next().is_none() && !timeline.update.is_running());
     about(
         WarningKind::NotUpgradeable,
         by_operators.chain(by_cluster.map(|statement| ("the cluster", &statement.cite))),
@@ -62,7 +65,10 @@ fn not_upgradeable(timeline: &Timeline) -> Option<Warning> {
 }
 
 fn forced(timeline: &Timeline) -> Option<Warning> {
-    let forced = stating(timeline, &UpdateFact::Forced).map(|statement| ("", &statement.cite));
+    // The upgrade test always forces its update.
+    let forced = stating(timeline, &UpdateFact::Forced)
+        .filter(|_| !timeline.tests.are_known())
+        .map(|statement| ("", &statement.cite));
     about(WarningKind::ForcedUpdate, forced.into_iter(), |_| {
         "The update was forced, so its signature and preconditions did not have to pass.".into()
     })
@@ -94,11 +100,15 @@ fn briefly_unhealthy(timeline: &Timeline) -> Option<Warning> {
                 .map(|(_, cite)| cite);
             Some((&**name, operator.fault.as_ref().map(|fault| &fault.cite).or(by_complaint)?))
         });
-    about(WarningKind::BrieflyUnhealthy, tolerated.filter(|_| timeline.is_calm()), |names| {
-        format!(
-            "Unhealthy for now: {names}. An update allows 40 minutes of Degraded, and short spells are normal while nodes reboot."
-        )
-    })
+    about(
+        WarningKind::BrieflyUnhealthy,
+        tolerated.filter(|_| timeline.is_calm() && timeline.machines.troubles.is_empty()),
+        |names| {
+            format!(
+                "Unhealthy for now: {names}. An update allows 40 minutes of Degraded, and short spells are normal while nodes reboot."
+            )
+        },
+    )
 }
 
 /// Only a log that has the whole upgrade can show that something is missing from it.

@@ -17,7 +17,6 @@ const OPENING: &str = "<testcase";
 const TAG_BYTES: usize = 8 << 20;
 const ENTITY_BYTES: usize = 10;
 const FAILURE_BYTES: usize = 600;
-const INFORMING: &str = "*** NON-BLOCKING FAILURE:";
 
 static FIND_OPENING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(OPENING));
 
@@ -224,14 +223,15 @@ impl JunitSplitter {
         let mut blocking = FxHashSet::default();
         for case in std::mem::take(&mut self.failed) {
             let message = case.failure.as_deref().map(|text| shortened(text, FAILURE_BYTES));
-            let result = if self.passed.contains(&case.name) {
-                CaseResult::Flaked
-            } else if case.informing || message.as_ref().is_some_and(|text| text.starts_with(INFORMING)) {
-                CaseResult::Informing
-            } else {
-                blocking.insert(case.number);
-                CaseResult::Failed
-            };
+            let result =
+                if self.passed.contains(&case.name) || message.as_deref().is_some_and(test_names::tells_of_flake) {
+                    CaseResult::Flaked
+                } else if case.informing || message.as_deref().is_some_and(test_names::tells_of_informing) {
+                    CaseResult::Informing
+                } else {
+                    blocking.insert(case.number);
+                    CaseResult::Failed
+                };
             test_names::failed(&case.name, result, message.as_deref())
                 .into_iter()
                 .for_each(|fact| self.state(fact, &case));

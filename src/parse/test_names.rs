@@ -50,6 +50,17 @@ pub fn failed(name: &str, result: CaseResult, message: Option<&str>) -> Vec<Fact
     [case.into()].into_iter().chain(stage.map(|(_, stage, _)| UpdateFact::GaveUp(*stage).into())).collect()
 }
 
+/// Whether a failure's own text shows that it does not count, for an excerpt that lacks the passing twin.
+pub fn tells_of_flake(failure: &str) -> bool {
+    static EXCUSED: Pattern = Pattern::new(r"\A\s*(?:0 (?:\(out of \d+\) )?unexpected clusteroperator|flake:)");
+    EXCUSED.is_in(failure)
+}
+
+/// Whether a failure's own text marks its test as informing.
+pub fn tells_of_informing(failure: &str) -> bool {
+    failure.trim_start().starts_with("*** NON-BLOCKING FAILURE:")
+}
+
 /// The operator that a case checks the health of.
 pub fn operator_checked(name: &str) -> Option<&str> {
     static CHECK: Pattern = Pattern::new(r"(?:[Oo]perator (?:upgrade|install|conditions)) (%o)\s*\z");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::facts::{CiFault, CiPhase, Cite, InstallStage, JobEnd, JobFact, Milestone, Statement, UpdateFact};
+use crate::facts::{CiFault, CiPhase, Cite, InstallStage, JobEnd, JobFact, Milestone, Standing, Statement, UpdateFact};
 use crate::time::Time;
 
 /// ci-operator's last error is one long line, and the tail of the failed step's log follows it.
@@ -26,6 +26,8 @@ pub struct Job {
     pub timed_out: bool,
     pub install_failure: Option<(InstallStage, Vec<Cite>)>,
     pub installed: Option<Cite>,
+    /// What the first container that failed printed last.
+    pub last_words: Option<Cite>,
 }
 
 pub struct FailedStep {
@@ -40,7 +42,9 @@ type Said<'a> = (&'a JobFact, &'a Statement);
 
 impl Job {
     pub fn new(statements: &[Statement]) -> Self {
-        let said: Vec<Said> = statements.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
+        let mut said: Vec<Said> =
+            statements.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
+        said.sort_by_key(|(_, statement)| (&statement.cite.source, statement.cite.offset));
         let mut job = Self::default();
         let mut finished = None;
         for (fact, statement) in &said {
@@ -51,6 +55,7 @@ impl Job {
                 JobFact::Started(time) => job.started = job.started.or(Some(*time)),
                 JobFact::Finished(time) => finished = Some(*time),
                 JobFact::Ran(ms) => job.duration_ms = Some(*ms),
+                JobFact::LastWords if job.last_words.is_none() => job.last_words = Some(statement.cite.clone()),
                 JobFact::PhaseBegan(phase) | JobFact::PhaseEnded { phase, .. } => {
                     job.phase = job.phase.max(Some(*phase))
                 }
@@ -107,9 +112,10 @@ impl Job {
         let step = self.failed_step.as_ref();
         let counts = |fault: CiFault, cite: &Cite| match (fault, stated) {
             (_, Some((stated, _))) => fault == stated,
-            (CiFault::Quota, _) => {
-                step.is_some_and(|step| step.phase == Some(CiPhase::Pre) || self.install_failure.is_some())
-            }
+            (CiFault::Quota, _) => match step {
+                Some(step) => step.phase == Some(CiPhase::Pre) || self.install_failure.is_some(),
+                None => self.install_failure.is_none() && self.installed.is_none() && !self.is_known(),
+            },
             _ => step.is_none_or(|step| step.phase.is_none() || cite.closely_follows(&step.cite, ERROR_BYTES)),
         };
         let printed = said.iter().find_map(|(fact, statement)| match fact {
@@ -121,43 +127,44 @@ impl Job {
 
     /// Observers are always interrupted, and gathering may time out, so it matters whose line it is.
     fn find_cut(&mut self, said: &[Said]) {
-        let is_ours = |index: usize| {
-            let cite = &said[index].1.cite;
-            let in_source = |(_, statement): &&Said| statement.cite.source == cite.source;
-            let blamed =
-                said[..index].iter().rev().take(50).take_while(in_source).find_map(|(fact, statement)| match fact {
-                    JobFact::Blamed { step, .. } if cite.closely_follows(&statement.cite, TAIL_BYTES) => Some(step),
-                    _ => None,
-                });
-            let next_failed =
-                said[index..].iter().take(50).take_while(in_source).find_map(|(fact, statement)| match fact {
-                    // A JUnit's cases are stated after all their texts, so their order tells nothing.
-                    JobFact::StepEnded { step, passed: false, .. } if statement.cite.is_below(cite) => Some(step),
-                    _ => None,
-                });
-            match (blamed.or(next_failed), &self.failed_step) {
-                (Some(step), Some(failed)) => *step == failed.name,
-                (Some(_), None) => false,
-                (None, _) => {
-                    matches!(said[index].0, JobFact::TimedOut { .. })
-                        && said[index].1.standing == crate::facts::Standing::Loose
-                        || !self.is_known()
-                }
-            }
+        let is_ours = |&index: &usize| match (step_of(said, index), &self.failed_step) {
+            (Some(step), failed) => failed.as_ref().is_some_and(|failed| failed.name == *step),
+            (None, _) => said[index].1.standing == Standing::Loose,
         };
         let first = |wanted: fn(&JobFact) -> bool| {
-            (0..said.len()).find(|&index| wanted(said[index].0) && is_ours(index)).map(|index| said[index])
+            (0..said.len()).filter(|&index| wanted(said[index].0)).find(is_ours).map(|index| said[index])
         };
         if let Some((JobFact::TimedOut { limit_ms }, statement)) =
             first(|fact| matches!(fact, JobFact::TimedOut { .. }))
         {
             (self.cut_short, self.timed_out) = (Some((*limit_ms, statement.cite.clone())), true);
-        } else {
-            let aborted = self.end.as_ref().filter(|(end, _)| *end == JobEnd::Aborted).map(|(_, cite)| cite);
-            let interrupted = first(|fact| *fact == JobFact::Interrupted).map(|(_, statement)| &statement.cite);
-            self.cut_short = interrupted.or(aborted).map(|cite| (None, cite.clone()));
+            return;
         }
+        let interrupted = first(|fact| *fact == JobFact::Interrupted).map(|(_, statement)| &statement.cite);
+        let cite = match &self.end {
+            Some((JobEnd::Aborted, cite)) => interrupted.or(Some(cite)),
+            Some(_) => None,
+            None => interrupted,
+        };
+        self.cut_short = cite.map(|cite| (None, cite.clone()));
     }
+}
+
+/// The step whose log a line is from. A step's failure is told after its log, but before a copy of that log's tail.
+fn step_of<'a>(said: &[Said<'a>], index: usize) -> Option<&'a String> {
+    let own = said[index].1;
+    let in_source = |(_, statement): &&Said| statement.cite.source == own.cite.source;
+    let above = said[..index].iter().rev().take(50).take_while(in_source).find_map(|(fact, statement)| match fact {
+        JobFact::Blamed { step, .. } if own.cite.closely_follows(&statement.cite, TAIL_BYTES) => Some(step),
+        JobFact::StepEnded { step, .. } if own.standing != Standing::Loose => Some(step),
+        _ => None,
+    });
+    above.or_else(|| {
+        said[index..].iter().take(50).take_while(in_source).find_map(|(fact, _)| match fact {
+            JobFact::StepEnded { step, passed: false, .. } => Some(step),
+            _ => None,
+        })
+    })
 }
 
 /// Which of several statements of a job's end to believe.
@@ -211,7 +218,7 @@ fn failed_step(said: &[Said]) -> Option<FailedStep> {
         _ => None,
     });
     // The log reads better than its copy in JUnit.
-    let is_copy = |statement: &Statement| statement.standing != crate::facts::Standing::Loose;
+    let is_copy = |statement: &Statement| statement.standing != Standing::Loose;
     let (_, phase, name, blamed) =
         candidates.min_by_key(|(rank, phase, _, statement)| (*rank, *phase, is_copy(statement)))?;
     let ended = said.iter().find_map(|(fact, statement)| match fact {

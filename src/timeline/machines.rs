@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Course, Row, Update};
 use crate::facts::{Cite, MachineFact, NodeEvent, Outage, Standing, Statement, Subject, UNNAMED};
 use crate::report::{NodeState, PoolState, SpanKind, Status, SubjectKind};
-use crate::time::MINUTE;
+use crate::time::{MINUTE, Time};
 
 /// In a whole job's log, an error this long before the end had been got over.
 const STALE_MS: u64 = 45 * MINUTE;
@@ -33,6 +33,7 @@ pub struct Node {
 #[derive(Default)]
 pub struct Pool {
     pub state: PoolState,
+    pub updating_since: Option<Time>,
     /// Where it was last said to be updating, degraded or paused.
     pub cite: Option<Cite>,
 }
@@ -94,7 +95,7 @@ impl Machines {
     fn pool(&mut self, name: &str) -> &mut Pool {
         self.pools
             .entry(name.into())
-            .or_insert_with(|| Pool { state: PoolState { name: name.into(), ..Default::default() }, cite: None })
+            .or_insert_with(|| Pool { state: PoolState { name: name.into(), ..Default::default() }, ..Pool::default() })
     }
 
     fn read(&mut self, statement: &Statement, counts: bool, in_ci: bool, is_over: bool) {
@@ -240,7 +241,10 @@ impl Machines {
                     },
                 );
             }
-            (SubjectKind::Pool, "Updating") => self.pool(name).state.updating = Some(is_true),
+            (SubjectKind::Pool, "Updating") => {
+                let pool = self.pool(name);
+                (pool.state.updating, pool.updating_since) = (Some(is_true), row.time.filter(|_| is_true));
+            }
             (SubjectKind::Pool, "Degraded" | "NodeDegraded" | "RenderDegraded") => {
                 let pool = self.pool(name);
                 pool.state.degraded = pool.state.degraded.max(Some(is_true));

@@ -87,7 +87,11 @@ fn draft(nodes: &[(&Node, Outage)], timeline: &Timeline) -> Option<Draft> {
             Outage::Changed | Outage::Seen if node.is_updating() || how == Outage::Changed => Confidence::Low,
             _ => Confidence::Medium,
         },
-        cites: signs.iter().map(|(_, statement)| statement.cite.clone()).collect(),
+        cites: signs
+            .chunk_by(|one, next| one.0 == next.0)
+            .map(|alike| alike[0])
+            .map(|(_, statement)| statement.cite.clone())
+            .collect(),
         steps: steps(name),
         missing: name.is_none().then(advice::paste_nodes),
         operator: None,

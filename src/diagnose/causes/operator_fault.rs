@@ -46,7 +46,7 @@ fn draft(cause: Cause, name: &str, operator: &Operator, timeline: &Timeline) -> 
     let parts = [
         Some(format!("{subject} is {state}")),
         reason.map(|reason| format!(" ({reason})")),
-        fault.and_then(|fault| fault.age_ms).filter(|&ms| ms >= MINUTE).map(|ms| format!(", and has been for {}", spoken(ms))),
+        fault.and_then(|fault| fault.age_ms).filter(|&ms| ms >= 10 * MINUTE).map(|ms| format!(", and has been for at least {}", spoken(ms))),
         Some(message.filter(|_| !is_vague).map_or(".".into(), |message| format!(": {}.", wording::quoted(message)))),
         is_vague.then(|| " Its message, “timed out waiting for the condition”, names no cause: look at its pods and their logs instead.".into()),
         operator.complaint.as_ref().filter(|_| operator.blocks_update).map(|(complaint, _)| match complaint {

@@ -80,10 +80,8 @@ fn by_state(timeline: &Timeline) -> Option<Draft> {
     let subject = wording::named("pool", pool);
     let summary =
         format!("{subject} is degraded, so its nodes cannot be updated. Nothing here gives the error behind that.");
-    let operator =
-        timeline.operators.get(MACHINE_CONFIG).filter(|operator| operator.is_ailing()).map(|_| MACHINE_CONFIG);
     let draft = Draft {
-        culprit: culprit(CulpritKind::Pool, pool).or(culprit(CulpritKind::Operator, operator)),
+        culprit: culprit(CulpritKind::Pool, pool).or(culprit(CulpritKind::Operator, Some(MACHINE_CONFIG))),
         state: "degraded",
         cites: vec![cite.clone()],
         steps: vec![describe_pool(pool), advice::read_daemon_log(None)],

@@ -2,7 +2,7 @@ use super::Rule;
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::{advice, wording};
 use crate::facts::CiPhase;
-use crate::report::{Cause, CulpritKind};
+use crate::report::{Cause, Confidence, CulpritKind};
 use crate::time::spoken;
 use crate::timeline::Timeline;
 
@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(timeline: &Timeline) -> Vec<Draft> {
-    let Some(step) = &timeline.job.failed_step else { return Vec::new() };
+    let Some(step) = &timeline.job.failed_step else { return unnamed(timeline).into_iter().collect() };
     let when = match step.phase {
         Some(CiPhase::Pre) => ", before any test ran",
         Some(CiPhase::Post) => ", after the tests had run",
@@ -38,6 +38,18 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
         search_terms: vec![format!("{} failed after", registry_name(&step.name))],
         ..Draft::new(RULE.cause, Tier::Step, Depth::Symptom, format!("Step {} failed", step.name), summary)
     }]
+}
+
+/// A step's own log does not give its name.
+fn unnamed(timeline: &Timeline) -> Option<Draft> {
+    let cite = timeline.job.last_words.as_ref().filter(|_| !timeline.job.is_known())?;
+    let summary = format!("A step failed. Its last line was {}.", wording::quoted(&cite.text));
+    Some(Draft {
+        confidence: Confidence::Low,
+        cites: vec![cite.clone()],
+        missing: Some(advice::read_step_log(None)),
+        ..Draft::new(RULE.cause, Tier::Step, Depth::Symptom, "A step failed".into(), summary)
+    })
 }
 
 /// ci-operator puts the job's own name before a step's. Without it, the step is the same in every job.

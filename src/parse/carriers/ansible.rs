@@ -9,7 +9,7 @@ use crate::parse::pattern::{Found, Pattern};
 use crate::parse::text;
 
 pub const FAILURE: Carrier = Carrier { anchors: &["fatal: [", "failed: ["], read: failure };
-pub const SUMMARY: Carrier = Carrier { anchors: &["Failure summary:"], read: summary };
+pub const SUMMARY: Carrier = Carrier { anchors: &["Hosts:  ", "Message: "], read: summary };
 pub const RECAP: Carrier = Carrier { anchors: &["unreachable="], read: recap };
 pub const NODE_CHOICE: Carrier = Carrier {
     anchors: &[NodeChoice::Labelled.task(), NodeChoice::Mapped.task(), NodeChoice::Upgraded.task()],
@@ -68,21 +68,13 @@ fn without_role(task: &str) -> String {
     task.split_once(" : ").map_or(task, |(_, name)| name).into()
 }
 
+/// One entry of `Failure summary:`.
 fn summary(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    static ENTRY: Pattern = Pattern::new(r"Hosts?: ([^\s,]+)(?s:.*?)Task: (.*?) Message: (.*)");
-    let entries = text::after(page.text, anchor.end, 16 << 10);
-    page.spend(entries.len());
-    let mut end = anchor.end;
-    for entry in ENTRY.all(entries) {
-        let (task, host, message) =
-            (entry.words(2), entry.owned(1), entry.get(3).map(|message| shortened(message, 300)));
-        end = anchor.end + entry.end();
-        page.state(
-            PlaybookFact::TaskFailed { task, host, message, unreachable: false, summarised: true },
-            anchor.end + entry.start()..end,
-        );
-    }
-    Some(end)
+    static ENTRY: Pattern = Pattern::new(r"Hosts?: ([^\s,]+)(?s:.*?)Play: .*? Task: (.*?) Message: (.*)");
+    let entry = page.find(&ENTRY, anchor, 1000, 1500)?;
+    let (task, host, message) = (entry.words(2), entry.owned(1), entry.get(3).map(|message| shortened(message, 300)));
+    page.state(PlaybookFact::TaskFailed { task, host, message, unreachable: false, summarised: true }, entry.range());
+    Some(entry.end())
 }
 
 fn recap(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {

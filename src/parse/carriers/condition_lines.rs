@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Carrier;
-use super::condition_fields::guess_subject;
+use super::subjects::{guess_subject, subject_by_wording};
 use crate::catalog::operators::is_known;
 use crate::facts::{Cite, Condition, Form, InstallStage, JobFact, Subject, UNNAMED};
 use crate::parse::page::Page;
@@ -122,7 +122,9 @@ fn operator_summary(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     };
     let said = message(page, head.end()..end);
     let said = if head.has(7) { said.replacen(") because ", "\n", 1).replace("\nAll is well", "") } else { said };
-    let said = Some(said.trim_matches('"')).filter(|said| !said.contains("<missing>"));
+    // An operator that has never reported is listed as not available, with no message.
+    let said = Some(said.trim_matches('"')).filter(|said| !said.starts_with("<missing>"));
+    let status = if said.is_none() { Status::Unknown } else { status };
     let condition = sighted(page, Subject::operator(head.get(1)?), r#type, status, head.start()..end);
     page.add(Condition { form: Form::Sighting { age_ms: head.duration(6) }, ..condition.because(None, said) });
     Some(end)
@@ -178,11 +180,12 @@ fn operator_check(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let by_case = by_case.as_ref().and_then(|(_, name)| test_names::operator_checked(name));
     let by_heading =
         || NAMED.all(head.before(3000)).filter_map(|found| found.get(1)).filter(|name| is_known(name)).last();
-    let name = head.get(3).or(by_case).or_else(by_heading).unwrap_or(UNNAMED);
+    let named = head.get(3).or(by_case).or_else(by_heading).map(Subject::operator);
     let end = message_end(page, head.end(), &HEAD);
     page.spend(3000);
-    let condition = sighted(page, Subject::operator(name), r#type, status, head.start()..end);
-    page.add(condition.because(head.get(5), Some(&message(page, head.end()..end))));
+    let said = message(page, head.end()..end);
+    let subject = named.or_else(|| subject_by_wording(&said)).unwrap_or_else(|| Subject::operator(UNNAMED));
+    page.add(sighted(page, subject, r#type, status, head.start()..end).because(head.get(5), Some(&said)));
     Some(end)
 }
 

@@ -7,15 +7,17 @@ mod condition_lines;
 mod entrypoint;
 mod invariants;
 pub mod monitor;
+mod node_description;
 mod operator_table;
 mod status_command;
+mod subjects;
 mod tables;
 mod test_results;
 
 use std::ops::Range;
 
-pub use condition_fields::guess_subject;
 pub use condition_lines::read_operator_event;
+pub use subjects::guess_subject;
 
 use super::objects;
 use super::page::Page;
@@ -34,9 +36,10 @@ pub const CARRIERS: &[Carrier] = &[
     monitor::LINE,
     invariants::HEADING,
     objects::YAML,
-    condition_fields::SUBJECT,
+    subjects::HEADING,
     condition_fields::CONDITION,
-    condition_fields::NODE_ROW,
+    node_description::READY_ROW,
+    node_description::FIELD,
     condition_lines::OPERATOR_EVENT,
     condition_lines::INSTALLER,
     condition_lines::OPERATOR_SUMMARY,

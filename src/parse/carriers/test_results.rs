@@ -121,11 +121,13 @@ pub fn read_failure_text(page: &mut Page, brace: &Range<usize>) -> Option<usize>
 }
 
 fn copied_failure(page: &mut Page, name: Range<usize>, rest_at: usize) -> Option<usize> {
-    static EXCUSED: Pattern = Pattern::new(r"\A\s*(?:0 (?:\(out of \d+\) )?unexpected|flake:|\*\*\* NON-BLOCKING)");
     let rest = text::after(page.text, rest_at, 600);
     let message = rest.split_once('{').filter(|(gap, _)| gap.len() < 40).map(|(_, message)| message);
-    let result =
-        if message.is_some_and(|message| EXCUSED.is_in(message)) { CaseResult::Flaked } else { CaseResult::Failed };
+    let result = match message {
+        Some(text) if test_names::tells_of_flake(text) => CaseResult::Flaked,
+        Some(text) if test_names::tells_of_informing(text) => CaseResult::Informing,
+        _ => CaseResult::Failed,
+    };
     let text = page.text;
     (!name.is_empty()).then(|| fail(page, &text[name.clone()], result, message, name))?;
     page.context.described = Default::default();

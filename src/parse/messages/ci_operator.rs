@@ -18,7 +18,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["succeeded after", "failed after"],
-        pattern: r"(?:Step (phase )?|Pod )(%n) (?:(succeeded)|failed) after (%d)",
+        pattern: r"(?:Step (phase )?|Pod |the pod ci-op-\w+/)(%n) (?:(succeeded)|failed) after (%d)",
         fact: |found| {
             let passed = found.has(3);
             match found.has(1) {
@@ -103,14 +103,14 @@ pub const MESSAGES: &[Message] = &[
         sample: "failed to wait for importing imagestreamtags on ci-op-1/pipeline:cli",
     },
     Message {
-        anchors: &["failed after"],
-        pattern: r"the build %n failed after %d with reason",
-        fact: |_| fact(JobFact::CiFault(CiFault::Build)),
+        anchors: &["failed after", "error occurred handling build", "could not wait for build"],
+        pattern: r"the build %n failed after %d with reason|error occurred handling build|could not wait for build",
+        fact: |found| (!found.after(120).contains("didn't start")).then(|| JobFact::CiFault(CiFault::Build).into()),
         sample: "the build src-amd64 failed after 2m3s with reason DockerBuildFailed",
     },
     Message {
         anchors: &["pod pending for more", "start running within", "test is executing has been deleted"],
-        pattern: r"pod pending for more than|pod didn't start running within|this test is executing has been deleted",
+        pattern: r"pod pending for more than|(?:pod|build) didn't start running within|this test is executing has been deleted",
         fact: |_| fact(JobFact::CiFault(CiFault::Scheduling)),
         sample: "pod pending for more than 1h0m0s: pod has not been scheduled",
     },

@@ -92,7 +92,9 @@ fn quoted_range(text: &str, found: Range<usize>) -> Range<usize> {
     let tail = &text[found.end..text::line_end(text, found.end, TAIL_BYTES)];
     let next_record = text::times(tail).find(|(time, _)| !time.has_year).map(|(_, range)| range.start);
     let whole_words = || if tail.len() + 4 > TAIL_BYTES { tail.rfind(' ').unwrap_or(0) } else { tail.len() };
-    start..found.end + next_record.unwrap_or_else(whole_words)
+    // In a collapsed bug report, prose goes on after a closing quote or a link.
+    let prose = ["”", " https://prow."].iter().filter_map(|mark| tail.find(mark)).min();
+    start..found.end + next_record.into_iter().chain(prose).min().unwrap_or_else(whole_words)
 }
 
 /// What the text of one message says.

@@ -35,10 +35,10 @@ pub const MESSAGES: &[Message] = &[
         pattern: r"\b([A-Z]\w+?)(?:Degraded|(Available)): ",
         fact: |found| {
             static TROUBLE: Pattern = Pattern::new(
-                r"(?i)fail|error|unhealthy|unavailable|unable|not |timed out|timeout|exceeded|refused|EOF|x509|backoff|firing|can't|cannot|missing|no such",
+                r"(?i)fail|error|unhealthy|unavailable|unable|not |timed out|timeout|exceeded|refused|EOF|x509|backoff|firing|can't|cannot|missing|no such|^0 (?:pods|replicas)|is terminated",
             );
             let controller = found.get(1)?;
-            let &(_, name) = CONTROLLERS.iter().find(|(start, _)| controller.starts_with(start))?;
+            let name = operator_of(controller, found.after(300))?;
             // A healthy condition lists its controllers too.
             let said = found.after(200).split(['\n', '\r']).next()?.split("\\n").next()?;
             let is_past = found.before(400).contains("message changed from");
@@ -118,6 +118,44 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"clusteroperator/dns version "operator" changed from "4.16.2" to "4.16.3""#,
     },
 ];
+
+/// Controllers that several operators run. Their messages name the operand.
+const SHARED_CONTROLLERS: &[&str] = &[
+    "StaticPods",
+    "NodeInstaller",
+    "MissingStaticPod",
+    "InstallerPod",
+    "APIServerDeployment",
+    "APIServices",
+    "Deployment",
+];
+const OPERANDS: &[(&str, &str)] = &[
+    ("kube-controller-manager", "kube-controller-manager"),
+    ("kube-scheduler", "kube-scheduler"),
+    ("kube-apiserver", "kube-apiserver"),
+    ("etcd-", "etcd"),
+    ("oauth", "authentication"),
+    ("user.openshift.io", "authentication"),
+    ("openshift-apiserver", "openshift-apiserver"),
+    (".openshift.io.v1", "openshift-apiserver"),
+    ("for console deployment", "console"),
+];
+
+fn operator_of(controller: &str, message: &str) -> Option<&'static str> {
+    let by_operand = || {
+        SHARED_CONTROLLERS.iter().find(|start| controller.starts_with(*start))?;
+        OPERANDS
+            .iter()
+            .filter_map(|(word, operator)| Some((message.find(word)?, *operator)))
+            .min()
+            .map(|(_, operator)| operator)
+    };
+    CONTROLLERS
+        .iter()
+        .find(|(start, _)| controller.starts_with(start))
+        .map(|(_, operator)| *operator)
+        .or_else(by_operand)
+}
 
 fn error(found: &Found, name: &'static str, unavailable: bool) -> Option<Fact> {
     let rest = found.after(300).split(['\n', '\r']).next()?;

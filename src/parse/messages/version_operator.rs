@@ -2,7 +2,7 @@
 
 use super::{Message, fact};
 use crate::catalog::operators::is_known;
-use crate::facts::{Complaint, Fact, Manifest, ManifestTrouble, UpdateFact};
+use crate::facts::{Complaint, Fact, HistoryEntry, Manifest, ManifestTrouble, UpdateFact};
 use crate::parse::pattern::Found;
 
 pub const MESSAGES: &[Message] = &[
@@ -87,7 +87,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["Could not update", "error running apply for"],
-        pattern: r#"(?:Could not update|error running apply for) (\w+) "([^\s\\"]+)" \((?:[^()]*, )?\d+ of \d+\)"#,
+        pattern: r#"(?:Could not update|error running apply for) (\w+) "([^\s\\"]+)?" \((?:[^()]*, )?\d+ of \d+\)"#,
         fact: |found| {
             let kind = found.owned(1).filter(|kind| kind != "clusteroperator")?;
             let trouble = manifest_trouble(found);
@@ -123,6 +123,26 @@ pub const MESSAGES: &[Message] = &[
         pattern: r"deployment (openshift-[\w-]+/[\w.-]+) (?:(has a replica failure|is Progressing=False|is not progressing)|is not available(?: Minimum)?)",
         fact: |found| workload(found, found.has(2)),
         sample: "deployment openshift-demo/web has a replica failure FailedCreate",
+    },
+    Message {
+        anchors: &["startedTime", "Started Time"],
+        pattern: r#"(?:startedTime|Started Time)["':\s]+(%t)["',\s]+[Ss]tate["':\s]+(Completed|Partial)(?:["',\s]+[Vv]erified["':\s]+\w+)?(?:["',\s]+[Vv]ersion["':\s]+(%v))?"#,
+        fact: |found| {
+            let entry = HistoryEntry {
+                version: found.owned(3),
+                completed: found.get(2)? == "Completed",
+                started: found.time(1),
+                ended: None,
+            };
+            fact(UpdateFact::History { entries: vec![entry], is_whole: false })
+        },
+        sample: "Started Time: 2024-07-01T10:00:00Z State: Partial Verified: true Version: 4.16.3",
+    },
+    Message {
+        anchors: &["in state Initializing"],
+        pattern: r"on generation \d+ in state Initializing",
+        fact: |_| fact(UpdateFact::Installing),
+        sample: "Running sync 4.16.3 (force=false) on generation 1 in state Initializing at attempt 0",
     },
     Message {
         anchors: &["without completing"],
@@ -166,8 +186,14 @@ fn manifest_trouble(found: &Found) -> ManifestTrouble {
         ("the server is", ManifestTrouble::ServerDown),
         ("could not authenticate", ManifestTrouble::ServerDown),
         ("connection refused", ManifestTrouble::ServerDown),
+        ("dial tcp", ManifestTrouble::ServerDown),
     ];
-    let detail = found.after(240).strip_prefix(':').and_then(|rest| rest.split('*').next()).unwrap_or_default();
+    let detail = found
+        .after(400)
+        .split("* ")
+        .next()
+        .filter(|rest| rest.starts_with(':') || rest.starts_with(" (*"))
+        .unwrap_or_default();
     let detail = detail.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
     let places = DETAILS.iter().filter_map(|(words, trouble)| Some((detail.find(words)?, *trouble)));
     places.min().map_or(ManifestTrouble::Failed, |(_, trouble)| trouble)

@@ -47,6 +47,17 @@ pub fn standing(said: &[&Statement], rows: &[Row], update: &Update) -> Vec<State
         .rfind(|row| row.is(SubjectKind::ClusterVersion, "Failing") && row.condition.status == Status::False)
         .and_then(|row| row.time);
     let last_progress = super::latest(those(|fact| matches!(fact, Working { percent: Some(1..), .. })));
+    // The percentage falls and climbs again as it retries, so only a new height shows that it got past an error.
+    let mut height = None;
+    let last_advance = said
+        .iter()
+        .filter(|statement| match statement.update() {
+            Some(Working { percent: percent @ Some(_), .. }) if *percent > height => {
+                std::mem::replace(&mut height, *percent).is_some()
+            }
+            _ => false,
+        })
+        .fold(None, |_, advance| Some(advance));
     let stands = |statement: &&Statement| {
         let is_refusal = matches!(statement.update(), Some(ReleaseRefused(_)));
         let is_outdated = statement.time.is_some_and(|time| {
@@ -56,7 +67,7 @@ pub fn standing(said: &[&Statement], rows: &[Row], update: &Update) -> Vec<State
         let was_overtaken = match update.course {
             Course::Complete => true,
             Course::ControlPlaneDone => {
-                update.proof.as_ref().is_none_or(|proof| !statement.cite.is_below(proof)) && !is_refusal
+                update.proof.as_ref().is_some_and(|proof| !statement.cite.is_below(proof)) && !is_refusal
             }
             _ => false,
         };
@@ -67,7 +78,12 @@ pub fn standing(said: &[&Statement], rows: &[Row], update: &Update) -> Vec<State
                     || update.is_running()
             }
             _ if is_refusal => !was_overtaken && last_progress.is_none_or(|progress| !progress.is_after(statement)),
-            _ => !is_outdated && !was_overtaken,
+            _ => {
+                !is_outdated
+                    && !was_overtaken
+                    && last_advance
+                        .is_none_or(|advance| !advance.is_after(statement) || advance.cite.line == statement.cite.line)
+            }
         }
     };
     let mut standing: Vec<Statement> = Vec::new();

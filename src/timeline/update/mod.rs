@@ -201,8 +201,15 @@ impl Update {
             }
         }
         if let Some(history) = history(statements.iter()).filter(|history| history.len() > 1 || !history[0].completed) {
-            self.to = history[0].version.clone().or(self.to.take());
-            self.from = history[1..]
+            // A history that was pasted from before the update does not have its target yet.
+            let is_older = history[0].completed && self.to.is_some() && self.to != history[0].version;
+            let history = if is_older {
+                &history[..]
+            } else {
+                self.to = history[0].version.clone().or(self.to.take());
+                &history[1..]
+            };
+            self.from = history
                 .iter()
                 .find(|entry| entry.completed)
                 .and_then(|entry| entry.version.clone())
@@ -252,7 +259,7 @@ impl Update {
         let overtakes = |rest: &Statement, run: &Statement| {
             is_target(rest) && (rest.is_after(run) || (is_listed(rest) && !run.cite.is_below(&rest.cite)))
         };
-        let entries = history(said.iter().copied());
+        let newest = history(said.iter().copied()).map(|entries| entries[0]);
         let by_history = last(|fact| matches!(fact, History { .. }));
         let is_upgraded = |statement: &&Statement| matches!(statement.update(), Some(History { entries, is_whole }) if entries.len() > 1 || !is_whole);
         let installing = last(|fact| *fact == Installing).filter(|_| self.from.is_none() && self.gave_up.is_none());
@@ -265,7 +272,10 @@ impl Update {
                 (Course::ControlPlaneDone, resting)
             }
             _ if self.gave_up.is_some() => (Course::Running, running),
-            _ if entries.is_some_and(|entries| !entries[0].completed) => (Course::Running, running.or(by_history)),
+            _ if newest.is_some_and(|entry| entry.completed && entry.version.is_some() && entry.version == self.to) => {
+                (Course::ControlPlaneDone, resting.or(by_history))
+            }
+            _ if newest.is_some_and(|entry| !entry.completed) => (Course::Running, running.or(by_history)),
             (Some(run), rest) if rest.is_none_or(|rest| !overtakes(rest, run)) => (Course::Running, running),
             (Some(_), _) => (Course::ControlPlaneDone, resting),
             (None, _) if by_history.filter(is_upgraded).is_some() => (Course::ControlPlaneDone, resting.or(by_history)),
@@ -306,7 +316,7 @@ impl Update {
                 .filter(move |statement| statement.update().is_some_and(wanted))
                 .filter_map(|statement| statement.time)
         };
-        let entry = history(said.iter().copied()).map(|entries| &entries[0]).filter(|_| self.course != Course::Resting);
+        let entry = history(said.iter().copied()).map(|entries| entries[0]).filter(|_| self.course != Course::Resting);
         let progressing = rows
             .iter()
             .rfind(|row| row.is(SubjectKind::ClusterVersion, "Progressing") && row.condition.status == Status::True);
@@ -330,11 +340,16 @@ impl Update {
     }
 }
 
-/// The history with the newest entry.
-fn history<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<&'a [HistoryEntry]> {
-    let histories = statements.filter_map(|statement| match statement.update() {
-        Some(UpdateFact::History { entries, .. }) => Some(&entries[..]),
-        _ => None,
+/// The entries of every history and fragment of one, newest first. None if there are none.
+fn history<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<Vec<&'a HistoryEntry>> {
+    let entries = statements.flat_map(|statement| match statement.update() {
+        Some(UpdateFact::History { entries, .. }) => &entries[..],
+        _ => &[],
     });
-    histories.max_by_key(|entries| (entries[0].started, entries[0].completed))
+    let mut entries: Vec<_> = entries.collect();
+    if entries.iter().all(|entry| entry.started.is_some()) {
+        entries.sort_by_key(|entry| std::cmp::Reverse((entry.started, entry.completed)));
+    }
+    entries.dedup_by(|next, kept| (next.started, &next.version) == (kept.started, &kept.version));
+    Some(entries).filter(|entries| !entries.is_empty())
 }
