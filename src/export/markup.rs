@@ -109,8 +109,10 @@ fn markdown_word(word: &str, starts_line: bool) -> String {
     if !is_markup && !starts_block {
         return word.into();
     }
+    let (word, punctuation) =
+        word.split_at(if is_markup { word.trim_end_matches([',', ':', ';', '.']).len() } else { word.len() });
     let (ticks, pad) = (backticks_around(word, 1), if word.contains('`') { " " } else { "" });
-    format!("{ticks}{pad}{word}{pad}{ticks}")
+    format!("{ticks}{pad}{word}{pad}{ticks}{punctuation}")
 }
 
 fn jira_word(word: &str, starts_line: bool) -> String {
@@ -128,7 +130,8 @@ fn jira_word(word: &str, starts_line: bool) -> String {
 }
 
 fn is_within_word(word: &str, index: usize) -> bool {
-    word[..index].ends_with(char::is_alphanumeric) && word[index + 1..].starts_with(char::is_alphanumeric)
+    let (before, after) = (word[..index].trim_end_matches('_'), word[index + 1..].trim_start_matches('_'));
+    before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
 }
 
 /// More backticks in a row than the text has.

@@ -17,6 +17,9 @@ pub use saved::{MAX_SAVED_BYTES, SAVED_HEAD_BYTES, looks_saved, reopen};
 use crate::report::{Report, schema};
 use markup::Markup;
 
+/// Nobody reads a longer report by eye, and indenting it is slow.
+const MAX_INDENTED_ROWS: usize = 1000;
+
 schema! {
     pub enum Format {
         Json = "json",
@@ -44,6 +47,7 @@ pub fn render(report: &Report, format: Format, options: &Options) -> String {
         bug::render(&masked(report, options.secrets), options.finding, link.as_deref(), markup)
     };
     match format {
+        Format::Json if report.conditions.len() > MAX_INDENTED_ROWS => json_line(report, options.secrets),
         Format::Json => finish_json(serde_json::to_string_pretty(report), options.secrets),
         Format::Markdown => bug_report(Markup::Markdown),
         Format::Jira => bug_report(Markup::Jira),

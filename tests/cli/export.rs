@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Parser};
 
 use crate::support::{SAVED_REPORT, assert_contains, report_full_of, saved_report, seeded};
 
-const MARKUP_PIECES: &str = r#"(```|`|~~~|\n|\n\n|\r|\t| |#|\*|_|-|1\.|>|\||\\|<b>|&amp;|\[a\]|\(x\)|!|=|@a|https://a\.b|\{noformat\}|\{NoFormat:x\}|h1\.|\x1b|a|é){1,12}"#;
+const MARKUP_PIECES: &str = r#"(```|`|~~~|\n|\n\n|\r|\t| |#|\*|_|-|1\.|>|\||\\|<b>|&amp;|\[a\]|\(x\)|!|=|:|,|@a|https://a\.b|\{noformat\}|\{NoFormat:x\}|h1\.|\x1b|a|é){1,12}"#;
 
 fn rendered(report: &Report, format: Format) -> String {
     render(report, format, &Options::default())
@@ -108,17 +108,26 @@ fn durations_take_their_two_largest_units() {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn log_text_cannot_become_markup(text in MARKUP_PIECES.prop_filter("blank", |text| !text.trim().is_empty())) {
-        let (hostile, plain) = (report_full_of(&text), report_full_of("plain"));
+        let [mut hostile, plain] = [&text, "plain"].map(report_full_of);
+        // These two are meant to become links.
+        hostile.job.url.clone_from(&plain.job.url);
+        hostile.findings[0].search_terms.clone_from(&plain.findings[0].search_terms);
         let structure = |report| markdown_structure(&rendered(report, Format::Markdown));
         prop_assert_eq!(structure(&hostile), structure(&plain));
 
         let quotations = |report| rendered(report, Format::Jira).to_lowercase().replace("\\{", "").matches("{noformat").count();
         prop_assert_eq!(quotations(&hostile), quotations(&plain));
     }
+}
+
+#[test]
+fn markdown_puts_only_risky_words_in_code() {
+    let markdown = rendered(&report_full_of("junit_e2e__1.xml, [Serial]: @name _a_ https://a.b."), Format::Markdown);
+    assert_contains(&markdown, "## junit_e2e__1.xml, `[Serial]`: `@name` `_a_` `https://a.b`.\n");
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::output;
 const CHUNK_BYTES: usize = 256 << 10;
 
 pub enum Contents {
-    Log(Source),
+    Log(Rc<Source>),
     Saved(Box<Report>),
 }
 
@@ -43,7 +43,7 @@ pub fn read_stream(mut stream: impl Read, name: &str) -> Result<Contents, Failur
         };
         pump(stream, &mut push).map_err(unreadable)?;
     }
-    Ok(Contents::Log(reader.finish()))
+    Ok(Contents::Log(Rc::new(reader.finish())))
 }
 
 /// Source names are the paths within the folder, after `name_prefix`.

@@ -64,7 +64,7 @@ pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
             _ => disk::read_stream(std::io::stdin().lock(), "(standard input)")?,
         };
         match contents {
-            Contents::Log(source) => incident.add([Rc::new(source)]),
+            Contents::Log(source) => incident.add([source]),
             Contents::Saved(report) if incident.is_alone => return Ok(*report),
             Contents::Saved(_) => {
                 let advice = "Open it alone, or set it beside other runs with `prowlens runs`.";
