@@ -50,7 +50,8 @@ test("analyze() keeps its promises in every Node from 20 on that is on PATH", as
 
 test("WASM and native give identical reports, which the published schema allows", async ({ run, linkTo, consumer }) => {
   const links = [runs.stuck, runs.passed, runs.install, runs.template, runs.running].map(linkTo);
-  const inputs = [...filesIn("tests/fixtures"), ...filesIn("www/src/site/examples"), ...links];
+  const fixtures = filesIn("tests").filter((file) => file.includes("/tests/fixtures/"));
+  const inputs = [...fixtures, ...filesIn("www/src/site/examples"), ...links];
   const reports = (await run(process.execPath, "reports.js", ...inputs))
     .trim()
     .split("\n")
