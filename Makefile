@@ -39,7 +39,7 @@ lint: wasm
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets -- --deny warnings
 	cargo clippy $(WASM_TARGET) -- --deny warnings
-	npx biome ci --error-on-warnings
+	npx biome check --error-on-warnings
 	npx tsc
 	if command -v actionlint >/dev/null; then actionlint; else echo "actionlint is not installed: workflows unchecked"; fi
 
