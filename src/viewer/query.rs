@@ -7,6 +7,8 @@ use crate::report::schema;
 
 const MAX_COMPILED_BYTES: usize = 1 << 20;
 const QUOTE_WORDS: usize = 24;
+/// What a quote may have lost or changed: escapes, a wrapper's time stamps, punctuation and white space.
+const BETWEEN_WORDS: &str = r"(?:\\[nrt]|\\u[0-9a-f]{4}|\[[0-9:.TZ-]+\]|[^0-9A-Za-z])+";
 
 schema! {
     pub struct Query {
@@ -34,9 +36,10 @@ impl Query {
     }
 }
 
-/// Finds a quote by its first words, since what stands between them may have been unescaped or collapsed.
+/// Finds a quote by its first words.
 pub(super) fn for_quote(quote: &str) -> Option<Regex> {
+    let quote = quick_xml::escape::unescape(quote).unwrap_or(quote.into());
     let words = quote.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).take(QUOTE_WORDS);
-    let pattern = words.collect::<Vec<_>>().join(r"(?:\\[nrt]|\\u[0-9a-f]{4}|[^0-9A-Za-z])+");
+    let pattern = words.collect::<Vec<_>>().join(BETWEEN_WORDS);
     if pattern.is_empty() { None } else { Query { pattern, regex: true, case_sensitive: true }.compile().ok() }
 }

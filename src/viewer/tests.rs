@@ -104,7 +104,14 @@ fn a_log_inside_junit_is_unfolded_and_a_quote_is_found_in_it() {
     let row = block_on(viewer.locate(2, "pool \"worker\" is stuck")).unwrap();
     assert_eq!(shown(&viewer, row - 1, 9), ["2+a <dull> line", "2+pool \"worker\"  is stuck", "2+</failure>"]);
     assert_eq!(row, 50_001);
+    assert_eq!(block_on(viewer.locate(2, "pool &#34;worker&#34;")), Ok(row));
     assert_eq!(block_on(viewer.locate(2, "words that are not there")), Ok(1));
+}
+
+#[test]
+fn a_quote_is_found_in_a_collapsed_line_despite_the_time_stamps_within_it() {
+    let viewer = view(format!("{} Status: True [2026-01-02T03:04:05.678Z] Type: Degraded", "prose ".repeat(400)));
+    assert_eq!(block_on(viewer.locate(1, "Status: True Type: Degraded")), Ok(2));
 }
 
 #[test]
