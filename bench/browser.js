@@ -24,7 +24,10 @@ export async function startBrowser() {
     analyze: (file) =>
       withFile(file, async (page) => {
         const result = await page.evaluate(timeAnalysis);
-        return { ...result, wasmBytes: await page.workers()[0].evaluate(() => memory.buffer.byteLength) };
+        const sizes = await Promise.all(
+          page.workers().map((worker) => worker.evaluate(() => memory.buffer.byteLength)),
+        );
+        return { ...result, wasmBytes: Math.max(...sizes) };
       }),
 
     paste: (text) => onPage("/", (page) => page.evaluate(timeAnalysis, text)),

@@ -143,6 +143,15 @@ test("analyze() works unbundled from another origin", async ({ page, library, op
   expect(library.requests.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
 });
 
+test("one analysis after another uses the same, warm worker", async ({ page, library, openDashboard }) => {
+  await openDashboard({ edit: () => "<title>Empty</title>" });
+  await page.evaluate(async (script) => {
+    const { analyze } = await import(script);
+    for (const text of ["one", "two", "three"]) await analyze(text);
+  }, `${library.origin}/prowlens.js`);
+  expect(page.workers()).toHaveLength(1);
+});
+
 test("the site shows one view in another origin's iframe", async ({ page, baseURL, linkTo, openDashboard }) => {
   const address = `${baseURL}#url=${encodeURIComponent(linkTo(runs.stuck))}&embed=verdict`;
   await openDashboard({ edit: () => `<iframe src="${address}" width="900" height="600"></iframe>` });

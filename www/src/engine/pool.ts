@@ -18,6 +18,12 @@ const BLOCKED: Problem = {
   advice: "Its Content-Security-Policy needs `worker-src blob:`.",
 };
 
+interface Waiting {
+  method: string;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
 const pool = new Set<WorkerChannel>();
 
 /** The least busy worker, or a new one if all are busy and there is room. */
@@ -30,7 +36,7 @@ export function pooledChannel(): Channel {
 class WorkerChannel implements Channel {
   readonly #ended = new AbortController();
   readonly ended = this.#ended.signal;
-  readonly #waiting = new Map<number, { resolve(value: unknown): void; reject(error: unknown): void }>();
+  readonly #waiting = new Map<number, Waiting>();
   readonly #worker: Promise<Worker | undefined>;
   #calls = 0;
   #objects = 0;
@@ -41,8 +47,9 @@ class WorkerChannel implements Channel {
     this.#worker = this.#start().catch((error) => void this.#end(problemOf(error)));
   }
 
+  /** Tidying up does not count, or each analysis would send the next to a new, cold worker. */
   get load(): number {
-    return this.#waiting.size;
+    return [...this.#waiting.values()].filter(({ method }) => method !== "free").length;
   }
 
   call(call: Call): Promise<unknown> {
@@ -50,7 +57,7 @@ class WorkerChannel implements Channel {
       this.ended.throwIfAborted();
       const request: Request = { ...call, id: this.#calls++ };
       const ports = call.args.filter((argument) => argument instanceof MessagePort);
-      this.#waiting.set(request.id, { resolve, reject });
+      this.#waiting.set(request.id, { method: call.method, resolve, reject });
       this.#worker.then((worker) => worker?.postMessage(request, ports));
       this.#count(call);
     });
