@@ -23,7 +23,7 @@ test("a history is grouped by signature, with CI's own failures apart", async ({
   await expect(groups(page, "the product").first().getByRole("img")).toHaveAccessibleName(/^Runs 6, 7 of 8/);
   await expect(groups(page, "CI itself")).toHaveCount(1);
   await expect(runRows(page).filter({ hasText: idOf(runs.stuck) })).toContainText(
-    /4.20.1 → 4.21.0.*Failed.*Stuck.*etcd/s,
+    /4.20.1\s*→ 4.21.0.*Failed.*Stuck.*etcd/s,
   );
   await expect(runRows(page).filter({ hasText: idOf(runs.missing) })).toContainText("Not read");
   await expect(runRows(page).first()).toContainText("In progress");

@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import type { Phase, PhaseState, Report } from "../engine/index.ts";
+import type { Phase, PhaseState, Progress, Report } from "../engine/index.ts";
 import { clusterState } from "./cluster-state.ts";
 import { dateTime, duration, words } from "./format.ts";
 import { icon } from "./icons.ts";
@@ -19,7 +19,7 @@ function phase({ name, state }: Phase) {
   return html`<li class=${tone}><b>${icon(tone)}${words(name)}</b><span>${text}</span></li>`;
 }
 
-export function versions({ from, to }: { from: string | null; to: string | null }): string | null {
+function versions({ from, to }: Progress): string | null {
   return from && to ? `${from} → ${to}` : to ? `to ${to}` : from;
 }
 

@@ -95,7 +95,7 @@ class ReportDialog extends View {
       ([format, { label }]) => html`<button type="button" class="button"
         @click=${() => this.download(format as keyof typeof DOWNLOADS)}>${icon("download")}${label}</button>`,
     );
-    return html`<dialog class="report" aria-labelledby="report-it" ${ref(showModal)} @close=${() => this.onClose()}>
+    return html`<dialog class="report" closedby="any" aria-labelledby="report-it" ${ref(showModal)} @close=${() => this.onClose()}>
       <div class="stack">
         <div class="row"><h2 id="report-it">Report it</h2>${closeButton()}</div>
         ${this.renderChoices()} ${error && failure(error)}

@@ -3,7 +3,6 @@ import { repeat } from "lit/directives/repeat.js";
 import { type ListedRun, progressOf, type RunGroup, type Runs, type Trend } from "../engine/index.ts";
 import { copyButton } from "./copy-button.ts";
 import { count, dateTime, words } from "./format.ts";
-import { versions } from "./overview.ts";
 import { cancelled, failure, OUTCOMES, status, type Tone } from "./parts.ts";
 import { progressBar } from "./progress.ts";
 import type { ViewState } from "./scene.ts";
@@ -44,9 +43,8 @@ function strip(scene: RunsScene, group: RunGroup) {
 
 function seen({ firstSeen, lastSeen }: RunGroup) {
   if (!firstSeen || !lastSeen) return nothing;
-  return firstSeen === lastSeen
-    ? ` · ${dateTime(firstSeen)} UTC`
-    : ` · First seen ${dateTime(firstSeen)}, last seen ${dateTime(lastSeen)} UTC`;
+  const [first, last] = [dateTime(firstSeen), dateTime(lastSeen)];
+  return first === last ? `${first} UTC · ` : `First seen ${first}, last seen ${last} UTC · `;
 }
 
 function groups(scene: RunsScene, heading: string, ofCi: boolean) {
@@ -56,7 +54,7 @@ function groups(scene: RunsScene, heading: string, ofCi: boolean) {
     <b class="tally">${group.count}×</b>
     <div>
       <b>${group.title}</b> ${group.trend === "once" ? nothing : html`<span class="tag">${TRENDS[group.trend]}</span>`}
-      <p class="note"><code>${group.signature}</code>${seen(group)}</p>
+      <p class="note" title=${group.signature}>${seen(group)}<code>${group.signature}</code></p>
     </div>
     ${strip(scene, group)}
   </li>`;
@@ -76,9 +74,11 @@ function summary(scene: RunsScene) {
     ["busy", runs.running, "still running"],
     ["unknown", runs.unknown, "unknown or not read"],
   ];
+  const jobs = new Set(rows.map(({ job }) => job));
   return html`<section class="card verdict stack" aria-label="Summary of the runs">
     <div class="row">
       <h2>${runsHeadline(rows)}</h2>
+      <span class="muted">${jobs.size === 1 ? [...jobs] : nothing}</span>
       <div class="row push">
         ${
           scene.limit &&
@@ -107,7 +107,7 @@ function runRow(scene: RunsScene, row: ListedRun) {
   return html`<tr @click=${() => scene.change({ run: row.run })}>
     <td><button type="button" class="link" data-run=${row.run}>${row.label}</button></td>
     <td>${row.started && dateTime(row.started)}</td>
-    <td>${versions(row)}</td>
+    <td>${row.from && html`<div>${row.from}</div>`}${row.to && html`<div>→ ${row.to}</div>`}</td>
     <td>${status(...outcomeOf(row, scene.runs.state.status === "running"))}</td>
     <td>${row.upgrade === "unknown" ? nothing : words(row.upgrade)}</td>
     <td>${row.outcome === "succeeded" ? nothing : row.title}${row.error && html`<p class="note">${row.error.advice}</p>`}</td>
@@ -115,7 +115,7 @@ function runRow(scene: RunsScene, row: ListedRun) {
 }
 
 function runTable(scene: RunsScene) {
-  const newestFirst = scene.runs.state.rows.toReversed();
+  const newestFirst = scene.runs.state.rows.toReversed().sort((a, b) => Number(!a.started) - Number(!b.started));
   const rows = repeat(
     newestFirst,
     ({ run }) => run,

@@ -177,7 +177,7 @@ class LogViewer extends View {
         .map(({ name }) => name),
       source,
     ]);
-    return html`<dialog class="log" aria-label="Log viewer" ${ref(showModal)} @close=${() => change(CLOSED)}>
+    return html`<dialog class="log" closedby="any" aria-label="Log viewer" ${ref(showModal)} @close=${() => change(CLOSED)}>
       <div class="row log-head">
         <select class="field" aria-label="Source" @change=${(event: Event) => openLog(this.scene, { source: fieldValue(event), line: 1 })}>
           ${[...names].map((name) => html`<option value=${name} .selected=${name === source}>${name}</option>`)}
