@@ -50,6 +50,17 @@ test("new input replaces the report, and each is announced", async ({ page }) =>
   expect(await lens.evaluate((lens) => lens.report.sources[0].name)).toBe("state.txt");
 });
 
+test("cancel() in the same breath as new input leaves no report", async ({ page }) => {
+  const lens = await mount(page, {}, example("blip"));
+  await expect(title(page)).toBeVisible();
+  await lens.evaluate((lens, text) => {
+    lens.input = text;
+    lens.cancel();
+  }, example("blocked-drain"));
+  await expect(lens.locator(".lens")).toHaveCount(0);
+  expect(await lens.evaluate((lens) => lens.report)).toBeNull();
+});
+
 test("a src that is no link is an error, on the page and as an event", async ({ page }) => {
   await mount(page, { src: "https://" });
   await expect(page.getByRole("alert")).toContainText("not a link");

@@ -1,4 +1,4 @@
-import { analyse, change, choose, example, region } from "./reader.ts";
+import { analyse, change, choose, example, region, unfoldAll } from "./reader.ts";
 import { verdictOf } from "./support/site.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -31,6 +31,7 @@ test("failed tests stand apart from flakes", async ({ page }) => {
   await choose(page, {
     "junit.xml": `<testsuite>${failing("broken")}${failing("moody")}<testcase name="moody"/></testsuite>`,
   });
+  await unfoldAll(page);
   const fold = (text) => region(page, "Overview").locator("details", { hasText: text }).locator("li");
   await expect(fold("1 failed test")).toContainText(["broken"]);
   await expect(fold("1 flake")).toContainText(["moody"]);

@@ -21,6 +21,11 @@ export async function finished(page) {
   await expect(page.getByText("The analysis is finished.")).toBeAttached();
 }
 
+export async function unfoldAll(page) {
+  const folded = page.locator("details:not([open]) > summary");
+  while (await folded.count()) await folded.first().click();
+}
+
 /** Axe finds no violation at all, and the page does not scroll sideways. */
 export async function expectUsable(page) {
   const { violations } = await new AxeBuilder({ page }).analyze();

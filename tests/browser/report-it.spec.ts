@@ -62,10 +62,12 @@ test("the CSV keeps a formula as text", async ({ page }) => {
 
 test("a saved report reopens when dropped", async ({ page }) => {
   await openReport(page, example("lost-node"));
-  const before = [await title(page).textContent(), await rows(page).allInnerTexts()];
+  await expect(rows(page).first()).toBeAttached();
+  const [heading, table] = [await title(page).textContent(), await rows(page).allTextContents()];
   const saved = await download(page, "Report as JSON");
   await page.reload();
   await drop(page, [saved]);
   await expect(page.getByText("This is a saved report")).toBeVisible();
-  expect([await title(page).textContent(), await rows(page).allInnerTexts()]).toEqual(before);
+  await expect(title(page)).toHaveText(heading);
+  await expect(rows(page)).toHaveText(table);
 });

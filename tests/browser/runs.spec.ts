@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { histories, runs } from "../servers/index.mjs";
-import { button, clipboard, drop, example, expectUsable, finished, region, rows, title } from "./reader.ts";
+import { button, change, clipboard, drop, example, expectUsable, finished, region, rows, title } from "./reader.ts";
 import { expect, test } from "./support/prow.ts";
 import { addressOf } from "./support/site.ts";
 
@@ -15,6 +15,18 @@ async function openHistory(page, deck) {
   await page.goto(addressOf(`${deck}/job-history/gs/${histories.job}`));
   await expect(summary(page)).toContainText("4 of 8 runs failed");
   await expect(button(page, "Cancel")).toHaveCount(0);
+}
+
+/** `logs` maps the name of each folder to its build log. */
+async function dropRuns(page, logs) {
+  const folders = Object.entries(logs).map(([name, log]) => {
+    const folder = test.info().outputPath(name);
+    mkdirSync(folder);
+    writeFileSync(`${folder}/build-log.txt`, log);
+    return folder;
+  });
+  await page.goto("./");
+  await drop(page, folders);
 }
 
 test("a history is grouped by signature, with CI's own failures apart", async ({ page, deck }) => {
@@ -55,6 +67,8 @@ test("one click goes from a run to the other runs of its job", async ({ page, li
   await page.goto(addressOf(linkTo(runs.stuck)));
   await button(page, "Other runs of this job").click();
   await expect(runRows(page)).toHaveCount(8);
+  await page.getByLabel("How many runs").selectOption("50");
+  await expect(page).toHaveURL(/&list=.*&limit=50$/);
   await page.reload();
   await expect(runRows(page)).toHaveCount(8);
   await button(page, "Back to the run").click();
@@ -74,14 +88,8 @@ test("a passing run tells routine conditions from those only in the failure", as
   await expect(region(page, "Against a passing run").getByRole("alert")).toContainText(/expired|not found/i);
 });
 
-test("several dropped folders are several runs, or on request one", async ({ page }, testInfo) => {
-  const folders = Object.entries({ monday: "lost-node", tuesday: "blocked-drain" }).map(([day, name]) => {
-    mkdirSync(testInfo.outputPath(day));
-    writeFileSync(testInfo.outputPath(day, "build-log.txt"), example(name));
-    return testInfo.outputPath(day);
-  });
-  await page.goto("./");
-  await drop(page, folders);
+test("several dropped folders are several runs, or on request one", async ({ page }) => {
+  await dropRuns(page, { monday: example("lost-node"), tuesday: example("blocked-drain") });
   await expect(groups(page, "the product")).toHaveCount(2);
   await button(page, "tuesday").click();
   await expect(title(page)).toContainText("demo-worker-b");
@@ -89,4 +97,23 @@ test("several dropped folders are several runs, or on request one", async ({ pag
   await expect(runRows(page)).toHaveCount(2);
   await button(page, "Analyse them as one run").click();
   await expect(region(page, "Sources").getByRole("listitem")).toContainText(["monday/", "tuesday/"]);
+});
+
+test("a passing run picked from the list shows which operators took much longer", async ({ page }) => {
+  const passed = [
+    "Mar 09 10:00:00.000 I clusterversion/cluster reason/UpgradeStarted version/4.21.3 image/demo\n",
+    change(60, "etcd", "Progressing=True"),
+    change(180, "etcd", "Progressing=False"),
+    "Mar 09 10:03:00.000 I clusteroperator/etcd versions: operator 4.20.14 -> 4.21.3\n",
+    "INFO[2026-03-09T12:00:00Z] Reporting job state 'succeeded'\n",
+  ].join("");
+  await dropRuns(page, { failed: example("lost-node"), passed });
+  await button(page, "failed").click();
+  await page.getByRole("combobox", { name: "Passing run" }).selectOption("passed");
+  await expect(page.getByRole("table", { name: "Slower operators" }).getByRole("cell")).toHaveText([
+    "etcd",
+    /^[89] min/,
+    "2 min",
+  ]);
+  await expectUsable(page);
 });

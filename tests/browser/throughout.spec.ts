@@ -10,6 +10,7 @@ import {
   logViewer,
   region,
   rows,
+  unfoldAll,
 } from "./reader.ts";
 import { verdictOf } from "./support/site.ts";
 import { expect, test } from "./support/test.ts";
@@ -24,7 +25,8 @@ for (const [colorScheme, width] of [
     await page.goto("./");
     await expectUsable(page);
     await analyse(page, example("lost-node"));
-    for (const fold of await page.locator("details").all()) await fold.evaluate((it) => it.setAttribute("open", ""));
+    await unfoldAll(page);
+    await rows(page).first().scrollIntoViewIfNeeded();
     await expectUsable(page);
     for (const [opener, content] of [
       [verdictOf(page).locator("figcaption button").first(), currentLine(page)],
@@ -108,6 +110,7 @@ test("markup in every field of a log stays text", async ({ page }) => {
       status: { state: "failure", url: "javascript:void 0", build_id: markup("build") },
     }),
   });
+  await unfoldAll(page);
   for (const field of ["ClusterOperator", "reason", "message", "version", "file", "test", "failure", "job"]) {
     await expect(page.locator("prow-lens .lens")).toContainText(markup(field));
   }

@@ -77,6 +77,7 @@ test("Ctrl with the wheel zooms about the pointer", async ({ page }) => {
 test("the keyboard moves between marks, zooms and opens the line", async ({ page }) => {
   await analyse(page, THREE_HOURS);
   const chart = page.getByRole("application", { name: "Timeline chart" });
+  await expect(blip(page)).toBeVisible();
   const place = (await chart.locator(".lane-name span").allTextContents()).indexOf("dns");
   for (let lane = 0; lane <= place; lane++) await chart.press("ArrowDown");
   await expect(page.getByRole("tooltip")).toContainText("dns: Available=False (Blip)");

@@ -1,7 +1,8 @@
 import { html, type TemplateResult } from "lit";
 import type { NodeState, OperatorState, OperatorUpdate, PoolState, Status, Test } from "../engine/index.ts";
+import { fold } from "./fold.ts";
 import { count, duration, number } from "./format.ts";
-import { capped, cite, fold, longText, status, type Tone, table } from "./parts.ts";
+import { capped, cite, longText, status, type Tone, table } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 
 const NOT_KNOWN = html`<span class="muted" title="The input does not say">–</span>`;

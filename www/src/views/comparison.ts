@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import type { Condition, ListedRun, NamedComparison, ProwlensError } from "../engine/index.ts";
+import { fold } from "./fold.ts";
 import { count, duration } from "./format.ts";
-import { externalLink, failure, fold, table } from "./parts.ts";
+import { externalLink, failure, table } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 import { fieldValue } from "./view.ts";
 

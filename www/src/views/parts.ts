@@ -79,13 +79,6 @@ export function table<Row>(label: string, headings: string[], rows: Row[], cells
   );
 }
 
-export function fold(title: unknown, gist: unknown, body: unknown, open = false): TemplateResult {
-  return html`<details class="fold" ?open=${open}>
-    <summary>${icon("right")}<strong>${title}</strong><span class="gist">${gist}</span></summary>
-    <div class="fold-body stack">${body}</div>
-  </details>`;
-}
-
 export function failure(error: ProwlensError, retry?: () => void): TemplateResult {
   return html`<div class="card failure stack bad" role="alert">
     <h2>${icon("bad")} ${error.message}</h2>

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
 import type { Analysis, AnalysisState, Artifact, SourceStatus, SourceSummary } from "../engine/index.ts";
+import { fold } from "./fold.ts";
 import { count, fileName, number, size } from "./format.ts";
-import { capped, fold, linkButton, status, type Tone } from "./parts.ts";
+import { capped, linkButton, status, type Tone } from "./parts.ts";
 import type { Citation } from "./scene.ts";
 import { define, fieldValue, View } from "./view.ts";
 

@@ -1,9 +1,10 @@
 import { html, nothing } from "lit";
 import type { Evidence, Finding, NextStep, UpgradeState, Warning } from "../engine/index.ts";
 import { copyButton } from "./copy-button.ts";
+import { fold } from "./fold.ts";
 import { count, words } from "./format.ts";
 import { icon } from "./icons.ts";
-import { capped, cite, fold, linkButton, longText, OUTCOMES, pill } from "./parts.ts";
+import { capped, cite, linkButton, longText, OUTCOMES, pill } from "./parts.ts";
 import type { Scene } from "./scene.ts";
 import { hasText } from "./sources.ts";
 

@@ -7,6 +7,14 @@ export class View extends LitElement {
   }
 }
 
+/** A view that goes through every condition. It draws in a task of its own, so that no one task holds the page. */
+export class HeavyView extends View {
+  protected override async scheduleUpdate(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    super.scheduleUpdate();
+  }
+}
+
 /** Does nothing when a page loads the element's script twice. */
 export function define(tag: string, element: CustomElementConstructor): void {
   if (!customElements.get(tag)) customElements.define(tag, element);

@@ -9,7 +9,7 @@ import { cite, externalLink, iconButton, linkButton, longText, status } from "..
 import type { Scene, ViewState } from "../scene.ts";
 import { describeRange } from "../timeline/axis.ts";
 import { chosenRange } from "../timeline/range.ts";
-import { define, fieldValue, isChecked, View } from "../view.ts";
+import { define, fieldValue, HeavyView, isChecked } from "../view.ts";
 import { COLUMNS, type Column, problemsOnly, selectRows, sortOrder } from "./query.ts";
 
 const PAGE_ROWS = 50;
@@ -42,7 +42,7 @@ function exception(excuse: string) {
   return isLink ? externalLink(excuse, url.host + url.pathname) : excuse;
 }
 
-class ConditionTable extends View {
+class ConditionTable extends HeavyView {
   static override properties = { scene: { attribute: false }, page: { state: true } };
   declare scene: Scene;
   declare private page: number;

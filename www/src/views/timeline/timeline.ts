@@ -3,7 +3,7 @@ import { guard } from "lit/directives/guard.js";
 import { clock, count, duration, words } from "../format.ts";
 import { iconButton } from "../parts.ts";
 import { openLog, type Scene } from "../scene.ts";
-import { define, View } from "../view.ts";
+import { define, HeavyView } from "../view.ts";
 import { describeRange, momentAt, type Tick, ticks } from "./axis.ts";
 import { onPress, onWheel, type Plot } from "./gestures.ts";
 import { groupLanes, homeRange, type Lane, LOOKS, lanesOf, type Mark, spanExtent, visibleMarks } from "./lanes.ts";
@@ -23,7 +23,7 @@ import {
 
 const TICK_PX = 100;
 const CHARACTER_PX = 8;
-const MARK_PX = 4;
+const MARK_PX = 5;
 const PAN_STEP = 0.25;
 const TIP_LENGTH = 320;
 const WINDOWS = { upgrade: "Upgrade window", "machine-config": "Machine-config window" };
@@ -33,7 +33,7 @@ function place(range: Range, { fromMs, toMs }: Range): string {
   return `left:${left * 100}%;width:${(Math.min(fractionAt(range, toMs), 1) - left) * 100}%`;
 }
 
-class TimelineView extends View {
+class TimelineView extends HeavyView {
   static override properties = {
     scene: { attribute: false },
     unfoldings: { state: true },
@@ -265,8 +265,7 @@ class TimelineView extends View {
             ${this.selection && html`<i class="selection" .style=${place(range, this.selection)}></i>`}
           </div>
           ${this.groups.map(
-            (lanes) =>
-              html`<h3>${lanes[0]?.group}</h3>${guard([lanes, this.scene, this.widthPx, this.active], () => lanes.map((lane) => this.renderLane(lane, range)))}`,
+            (lanes) => html`<h3>${lanes[0]?.group}</h3>${lanes.map((lane) => this.renderLane(lane, range))}`,
           )}
         </div>
       </div>
