@@ -1,9 +1,9 @@
 /** What a reader does on the page, and made-up logs to do it with. */
 
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { submit, verdictOf } from "./support/site.ts";
-import { expect } from "./support/test.ts";
+import { expect, test } from "./support/test.ts";
 
 export const example = (name) =>
   readFileSync(new URL(`../../www/src/site/examples/${name}.txt`, import.meta.url), "utf8");
@@ -41,10 +41,13 @@ export async function analyse(page, text) {
 
 /** `files` maps names to contents. */
 export async function choose(page, files) {
+  const paths = Object.entries(files).map(([name, contents]) => {
+    const path = test.info().outputPath(name);
+    writeFileSync(path, contents);
+    return path;
+  });
   await page.goto("./");
-  await page
-    .getByLabel("Choose files")
-    .setInputFiles(Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
+  await page.getByLabel("Choose files").setInputFiles(paths);
   await finished(page);
 }
 
