@@ -105,6 +105,7 @@ test("a passing run picked from the list shows which operators took much longer"
     change(60, "etcd", "Progressing=True"),
     change(180, "etcd", "Progressing=False"),
     "Mar 09 10:03:00.000 I clusteroperator/etcd versions: operator 4.20.14 -> 4.21.3\n",
+    "Mar 09 11:00:00.000 I clusterversion/cluster reason/UpgradeComplete version/4.21.3 image/demo\n",
     "INFO[2026-03-09T12:00:00Z] Reporting job state 'succeeded'\n",
   ].join("");
   await dropRuns(page, { failed: example("lost-node"), passed });

@@ -9,10 +9,13 @@ const STEPS_MS = [
   ...[1, 2, 3, 6, 12].map((hours) => hours * HOUR),
 ];
 
-export function momentAt(timeline: Timeline, offsetMs: number): Moment {
+function momentAt(timeline: Timeline, offsetMs: number): Moment {
   const start = parseTime(timeline.start ?? "--01-01T00:00:00Z");
   return { ...start, epochMs: start.epochMs + offsetMs };
 }
+
+export const stampAt = (timeline: Timeline, offsetMs: number): string =>
+  clock(momentAt(timeline, offsetMs), "milliseconds");
 
 export function describeRange(timeline: Timeline, range: Range): string {
   const [from, to] = [momentAt(timeline, range.fromMs), momentAt(timeline, range.toMs)];

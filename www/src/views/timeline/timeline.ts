@@ -1,12 +1,14 @@
 import { html, nothing, type PropertyValues } from "lit";
 import { guard } from "lit/directives/guard.js";
-import { clock, count, duration, words } from "../format.ts";
+import type { Timeline } from "../../engine/index.ts";
+import { count, words } from "../format.ts";
 import { iconButton } from "../parts.ts";
 import { openLog, type Scene } from "../scene.ts";
 import { define, HeavyView } from "../view.ts";
-import { describeRange, momentAt, type Tick, ticks } from "./axis.ts";
+import { describeRange, stampAt, ticks } from "./axis.ts";
+import { axisLabels, backdrop, describeMark, legend, place, windowsOf } from "./drawing.ts";
 import { onPress, onWheel, type Plot } from "./gestures.ts";
-import { groupLanes, homeRange, type Lane, LOOKS, lanesOf, type Mark, spanExtent, visibleMarks } from "./lanes.ts";
+import { groupLanes, homeRange, type Lane, lanesOf, type Mark, visibleMarks } from "./lanes.ts";
 import {
   chosenRange,
   confine,
@@ -22,16 +24,8 @@ import {
 } from "./range.ts";
 
 const TICK_PX = 100;
-const CHARACTER_PX = 8;
 const MARK_PX = 5;
 const PAN_STEP = 0.25;
-const TIP_LENGTH = 320;
-const WINDOWS = { upgrade: "Upgrade window", "machine-config": "Machine-config window" };
-
-function place(range: Range, { fromMs, toMs }: Range): string {
-  const left = Math.max(fractionAt(range, fromMs), 0);
-  return `left:${left * 100}%;width:${(Math.min(fractionAt(range, toMs), 1) - left) * 100}%`;
-}
 
 class TimelineView extends HeavyView {
   static override properties = {
@@ -83,8 +77,12 @@ class TimelineView extends HeavyView {
     this.resizes.disconnect();
   }
 
+  private get timeline(): Timeline {
+    return this.scene.report.timeline;
+  }
+
   private get whole(): Range {
-    return wholeRange(this.scene.report.timeline);
+    return wholeRange(this.timeline);
   }
 
   protected override willUpdate(changed: PropertyValues): void {
@@ -144,12 +142,8 @@ class TimelineView extends HeavyView {
     action();
   }
 
-  private stamp(mark: Mark): string {
-    return clock(momentAt(this.scene.report.timeline, mark.fromMs), "milliseconds");
-  }
-
   private open(mark: Mark): void {
-    openLog(this.scene, { ...mark, stamp: this.stamp(mark) });
+    openLog(this.scene, { ...mark, stamp: stampAt(this.timeline, mark.fromMs) });
   }
 
   private deactivate(): void {
@@ -167,19 +161,11 @@ class TimelineView extends HeavyView {
     });
   }
 
-  private describe(lane: Lane, mark: Mark) {
-    const lasted = mark.endless ? "end not shown" : lengthOf(mark) && duration(lengthOf(mark));
-    const message = mark.message ?? "";
-    return html`<b>${lane.name}: ${mark.label}</b>
-      <span class="muted">${[`${this.stamp(mark)} UTC`, lasted, mark.role].filter(Boolean).join(" · ")}</span>
-      <span class="log-text">${message.slice(0, TIP_LENGTH)}${message.length > TIP_LENGTH ? "…" : ""}</span>`;
-  }
-
   private renderTip(lane: Lane, mark: Mark, range: Range) {
     if (!overlaps(mark, range)) return nothing;
     return html`<i class="cursor" .style=${place(range, mark)}></i>
       <div class="tip" role="tooltip" .style=${`--at:${Math.max(fractionAt(range, mark.fromMs), 0)}`}>
-        ${this.describe(lane, mark)}
+        ${describeMark(this.timeline, lane, mark)}
       </div>`;
   }
 
@@ -196,28 +182,19 @@ class TimelineView extends HeavyView {
     </div>`;
   }
 
-  private windows() {
-    const { spans, durationMs } = this.scene.report.timeline;
-    return spans.flatMap((span) =>
-      span.kind === "upgrade" || span.kind === "machine-config"
-        ? { kind: span.kind, ...spanExtent(span, durationMs) }
-        : [],
-    );
-  }
-
   private renderTools(range: Range) {
-    const upgrade = this.windows().find(({ kind }) => kind === "upgrade");
+    const upgrade = windowsOf(this.timeline).find(({ kind }) => kind === "upgrade");
     const isWhole = lengthOf(range) >= lengthOf(this.whole);
     return html`<div class="row card-head">
       <h2 id="timeline" tabindex="-1">Timeline</h2>
-      <span class="muted">${describeRange(this.scene.report.timeline, range)}</span>
+      <span class="muted">${describeRange(this.timeline, range)}</span>
       <div class="row push tools">
         ${iconButton("left", "Pan earlier", () => this.panBy(-1), isWhole)}
         ${iconButton("right", "Pan later", () => this.panBy(1), isWhole)}
         ${iconButton("minus", "Zoom out", () => this.zoomBy(2), isWhole)}
         ${iconButton("plus", "Zoom in", () => this.zoomBy(0.5))}
         ${
-          upgrade && lengthOf(upgrade) < this.scene.report.timeline.durationMs
+          upgrade && lengthOf(upgrade) < this.timeline.durationMs
             ? html`<button type="button" class="button" @click=${() => this.plot.show(padded(upgrade))}>Fit upgrade</button>`
             : nothing
         }
@@ -228,23 +205,10 @@ class TimelineView extends HeavyView {
     </div>`;
   }
 
-  private renderLegend() {
-    const looks = new Set<string>(this.windows().map(({ kind }) => kind));
-    for (const lane of this.groups.flat()) for (const { look } of lane.marks) looks.add(look);
-    const keys = (names: Record<string, string>, shape: string) =>
-      Object.entries(names)
-        .filter(([look]) => looks.has(look))
-        .map(([look, name]) => html`<li><i class="${shape} ${look}"></i>${name}</li>`);
-    return html`<ul class="row legend">${keys(LOOKS, "mark")}${keys(WINDOWS, "window")}</ul>`;
-  }
-
   override render() {
     if (!this.lanes.length) return nothing;
     const range = this.plot.range();
-    const times = ticks(this.scene.report.timeline, range, Math.max(this.widthPx / TICK_PX, 3));
-    const at = (offsetMs: number) => `left:${fractionAt(range, offsetMs) * 100}%`;
-    const hasRoom = ({ offsetMs, label }: Tick) =>
-      (1 - fractionAt(range, offsetMs)) * this.widthPx > label.length * CHARACTER_PX;
+    const times = ticks(this.timeline, range, Math.max(this.widthPx / TICK_PX, 3));
     const folded = this.lanes.length - this.groups.flat().length;
     const unfold = () => {
       this.unfoldings++;
@@ -254,24 +218,18 @@ class TimelineView extends HeavyView {
       <div class="chart" role="application" tabindex="0" aria-label="Timeline chart" aria-describedby="timeline-help"
         @keydown=${this.onKey} @blur=${this.deactivate} @wheel=${(event: WheelEvent) => onWheel(this.plot, event)}>
         <div class="axis" @pointerdown=${(event: PointerEvent) => onPress(this.plot, event, "pan")}>
-          ${times.filter(hasRoom).map(({ offsetMs, label }) => html`<span .style=${at(offsetMs)}>${label}</span>`)}
+          ${axisLabels(range, times, this.widthPx)}
         </div>
         <div class="lanes" @pointerdown=${(event: PointerEvent) => onPress(this.plot, event, event.shiftKey ? "pan" : "select")}>
-          <div class="backdrop">
-            ${this.windows()
-              .filter((window) => overlaps(window, range))
-              .map((window) => html`<i class="window ${window.kind}" .style=${place(range, window)}></i>`)}
-            ${times.map(({ offsetMs }) => html`<i class="gridline" .style=${at(offsetMs)}></i>`)}
-            ${this.selection && html`<i class="selection" .style=${place(range, this.selection)}></i>`}
-          </div>
+          ${backdrop(this.timeline, range, times, this.selection)}
           ${this.groups.map(
             (lanes) => html`<h3>${lanes[0]?.group}</h3>${lanes.map((lane) => this.renderLane(lane, range))}`,
           )}
         </div>
       </div>
-      <p class="visually-hidden" aria-live="polite">${this.active && this.describe(this.active.lane, this.active.mark)}</p>
+      <p class="visually-hidden" aria-live="polite">${this.active && describeMark(this.timeline, this.active.lane, this.active.mark)}</p>
       ${folded ? html`<button type="button" class="link more-lanes" @click=${unfold}>Show more: ${count(folded, "quieter lane")}</button>` : nothing}
-      ${guard([this.groups], () => this.renderLegend())}
+      ${guard([this.groups], () => legend(this.timeline, this.groups.flat()))}
       <p class="note" id="timeline-help">
         Drag across the lanes to zoom, drag the axis to pan, click a mark for its line.
         Keys: arrows move between marks, Shift+arrows pan, + and − zoom, Enter opens.
