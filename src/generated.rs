@@ -28,7 +28,7 @@ impl TypeVisitor for Declarations {
 }
 
 /// Rewrites a stale file before failing, so that the next run passes and the difference is there to commit.
-fn assert_current(path: &str, expected: &str) {
+pub(crate) fn assert_current(path: &str, expected: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::fs::read_to_string(&file).ok().as_deref() != Some(expected) {
         std::fs::write(&file, expected).unwrap();

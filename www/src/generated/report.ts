@@ -209,7 +209,7 @@ spans: Array<Span>, };
 export type UpgradeState = "not-started" | "in-progress" | "stuck" | "completed" | "rolled-back" | "unknown";
 
 /**
- * The answer. Where there are findings, its cause, culprit and evidence are those of the first.
+ * The answer. When it names a cause, it is the first finding.
  */
 export type Verdict = { 
 /**

@@ -142,7 +142,7 @@ export type RunSummary = {
  */
 rows: Array<RunRow>, 
 /**
- * The product's failures before CI's own, the commonest first.
+ * The product's failures before CI's own, the commonest and then the latest first.
  */
 groups: Array<RunGroup>, passed: number, productFailures: number, ciFailures: number, running: number, 
 /**

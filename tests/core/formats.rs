@@ -1,0 +1,136 @@
+//! Each frame that holds a condition.
+
+use crate::{fixture, report, rows};
+
+#[test]
+fn each_carrier_gives_its_rows() {
+    let degraded = &["dns Degraded=True Sync"][..];
+    let unexplained = &["dns Degraded=True -"][..];
+    let cases = [
+        (degraded, "Oct 17 18:41:52.205 E clusteroperator/dns changed Degraded to True: Sync: no pods"),
+        (unexplained, "Oct 17 18:41:52.205 E clusteroperator/dns changed Failing to True: no pods"),
+        (unexplained, "Oct 17 18:41:52.205 E clusteroperator/dns changed Degraded to True: PodsDegraded: no pods"),
+        (
+            degraded,
+            "Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded status/True reason/Sync changed: no pods",
+        ),
+        (
+            unexplained,
+            "Oct 17 18:41:52.205 - 9s    E clusteroperator/dns condition/Degraded status/True reason/no pods",
+        ),
+        (degraded, "Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded reason/Sync status/True no pods"),
+        (
+            degraded,
+            r#"level=info event="Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded reason/Sync status/True no pods" operator=dns"#,
+        ),
+        (
+            unexplained,
+            r#"Status for clusteroperator/dns changed: Degraded changed from False to True ("no pods"),Available message changed from "a" to "b""#,
+        ),
+        (
+            unexplained,
+            "kind: Event\ninvolvedObject:\n  kind: Deployment\nreason: OperatorStatusChanged\nmessage: 'Status for clusteroperator/dns changed: Degraded set to True (\"no pods\")'",
+        ),
+        (degraded, r#"level=error msg="Cluster operator dns Degraded is True with Sync: no pods""#),
+        (unexplained, "\tclusteroperator/dns is degraded because no pods"),
+        (unexplained, r#"clusteroperator/dns is Degraded for 5m0s because "no pods""#),
+        (degraded, "2024-07-01T10:00:00Z [dns] -->>Degraded True<<-- Sync no pods"),
+        (degraded, "2024-07-01T10:00:00Z dns Degraded=True Sync: no pods"),
+        (
+            degraded,
+            r#"<testcase name="verify operator conditions dns"><failure>Operator Degraded=True (Sync): no pods</failure></testcase>"#,
+        ),
+        (degraded, "Failed to upgrade dns, operator was degraded (Sync): no pods"),
+        (
+            degraded,
+            "Message: Cluster Operator dns is degraded (Sync)\n  Since: 50m\n  Level: Error\n  Description: no pods",
+        ),
+        (
+            degraded,
+            r#"clusteroperator/dns diff {"status":{"conditions":[{"message":"no pods","reason":"Sync","status":"True","type":"Degraded"}]}}"#,
+        ),
+        (
+            degraded,
+            "$ oc get co dns -o yaml\n  - lastTransitionTime: \"2024-07-01T10:00:00Z\"\n    message: no pods\n    reason: Sync\n    status: \"True\"\n    type: Degraded",
+        ),
+        (
+            degraded,
+            "oc get co dns -o yaml - lastTransitionTime: '2024-07-01T10:00:00Z' message: no pods reason: Sync status: 'True' type: Degraded",
+        ),
+        (
+            degraded,
+            "oc get co/dns -o yaml - type: Degraded status: 'True' lastTransitionTime: '2024-07-01T10:00:00Z' reason: Sync message: no pods",
+        ),
+        (
+            degraded,
+            "Name: dns Namespace: Kind: ClusterOperator Last Transition Time: 2024-07-01T10:00:00Z Message: no pods Reason: Sync Status: True Type: Degraded",
+        ),
+    ];
+    for (expected, text) in cases {
+        let report = report(text);
+        assert_eq!(rows(&report), expected, "{text}");
+        assert!(
+            report.conditions[0].message.as_deref().is_some_and(|message| message.ends_with("no pods")),
+            "{text}\n{:?}",
+            report.conditions
+        );
+    }
+}
+
+#[test]
+fn a_table_reads_the_same_however_its_cells_are_parted() {
+    let expected = ["dns Available=True -", "dns Degraded=True -", "dns Progressing=False -"];
+    for gap in [" ", "  ", "   ", "      ", "\t", " | "] {
+        assert_eq!(rows(&report(["dns", "4.16.3", "True", "False", "True", "9d"].join(gap))), expected, "{gap:?}");
+    }
+}
+
+#[test]
+fn an_instant_its_span_and_its_copies_are_one_row() {
+    let blip = "Oct 29 07:04:56.518 W clusteroperator/dns condition/Progressing reason/Rolling status/True 2 of 3 \
+                Oct 29 07:04:56.518 - 318ms W clusteroperator/dns condition/Progressing reason/Rolling status/True 2 of 3\n";
+    let item = r#"{"locator":"clusteroperator/dns","message":"condition/Progressing status/True changed: 2 of 3","from":"2025-10-29T07:04:56Z","to":"2025-10-29T07:04:56Z"}"#;
+    let report = report(blip.repeat(2) + item);
+    let [row] = &report.conditions[..] else { panic!("{:?}", rows(&report)) };
+    assert_eq!((row.time.as_deref(), row.duration_ms), (Some("2025-10-29T07:04:56.518Z"), Some(318)));
+}
+
+#[test]
+fn a_year_comes_from_a_date_nearby_or_not_at_all() {
+    let time = |context: &str| {
+        report(format!("{context} Dec 31 23:59:59.000 E clusteroperator/dns changed Degraded to True")).conditions[0]
+            .time
+            .clone()
+            .unwrap()
+    };
+    assert_eq!(time(""), "--12-31T23:59:59.000Z");
+    assert_eq!(time("Built on 2021-06-01."), "--12-31T23:59:59.000Z");
+    assert_eq!(time("4.8.0-0.nightly-2021-12-30-085627"), "2021-12-31T23:59:59.000Z");
+    assert_eq!(time("[2022-01-01T00:10:00.000Z]"), "2021-12-31T23:59:59.000Z");
+}
+
+#[test]
+fn january_follows_december_with_no_year_known() {
+    let report = report(
+        "Jan 01 00:00:01.000 W clusteroperator/dns changed Degraded to False\nDec 31 23:59:59.000 E clusteroperator/dns changed Degraded to True",
+    );
+    assert_eq!(rows(&report), ["dns Degraded=True -", "dns Degraded=False -"]);
+    assert_eq!(report.conditions[0].duration_ms, Some(2000));
+}
+
+#[test]
+fn json_and_yaml_agree() {
+    let [json, yaml] = ["cluster.json", "cluster.yaml"].map(|name| report(fixture(name)));
+    assert_eq!(
+        (rows(&json), &json.verdict.summary, &json.progress),
+        (rows(&yaml), &yaml.verdict.summary, &yaml.progress)
+    );
+}
+
+#[test]
+fn a_history_is_read_from_describe_output() {
+    let report = report(
+        "Working towards 4.16.3: 90% complete\nHistory:\n Started Time: 2024-07-01T10:00:00Z\n State: Completed\n Verified: true\n Version: 4.16.3",
+    );
+    assert_eq!(crate::gist(&report), "succeeded");
+}

@@ -1,0 +1,88 @@
+//! Past a limit, the report says what was left out and keeps the latest state.
+
+use std::io::Write;
+
+use prowlens::report::{Report, SourceStatus};
+use prowlens::{Source, SourceReader, analyze, limits};
+
+use crate::{fixture, gist, report};
+
+const LAST_WORD: &str = "\nCluster operator dns is degraded\n";
+
+#[track_caller]
+fn assert_partial(report: &Report, words: &str) {
+    let source = report.sources.last().unwrap();
+    assert_ne!(source.status, SourceStatus::Read);
+    assert!(source.problems.iter().any(|problem| problem.contains(words)), "{:?}", source.problems);
+}
+
+#[test]
+fn a_gzip_cut_short_gives_what_came_before() {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::none());
+    encoder.write_all(fixture("stuck-upgrade.log").as_bytes()).unwrap();
+    let gzip = encoder.finish().unwrap();
+    let report = report(&gzip[..gzip.len() - 200]);
+    assert_partial(&report, "cut short");
+    assert_eq!(gist(&report), "failed node-not-ready master-1");
+}
+
+#[test]
+fn binary_input_is_refused_at_its_start() {
+    let mut reader = SourceReader::new("blob");
+    reader.push(&(0..5000_u32).map(|at| at.wrapping_mul(2_654_435_761).to_be_bytes()[0]).collect::<Vec<_>>());
+    assert!(!reader.wants_more());
+    assert_eq!(reader.finish().summary().status, SourceStatus::Binary);
+}
+
+#[test]
+fn unclosed_brackets_and_tags_hide_nothing_after_them() {
+    for opening in ["[", "{\"a\":", "<a>", "<testcase name=\"a\">"] {
+        assert_eq!(gist(&report(opening.repeat(3000) + LAST_WORD)), "failed operator-degraded dns", "{opening}");
+    }
+}
+
+#[test]
+fn an_alias_bomb_is_skipped() {
+    let level = |level: usize| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9));
+    let report = report(format!("apiVersion: v1\na0: &a0 [x]\n{}{LAST_WORD}", (1..12).map(level).collect::<String>()));
+    assert_partial(&report, "aliases");
+    assert_eq!(gist(&report), "failed operator-degraded dns");
+}
+
+#[test]
+fn deep_yaml_is_skipped() {
+    let level = |depth: usize| format!("{}a:\n", " ".repeat(depth));
+    assert_partial(&report(format!("apiVersion: v1\n{}", (0..200).map(level).collect::<String>())), "nested");
+}
+
+#[test]
+fn too_many_operators_are_cut_off() {
+    let line = |number: usize| format!("Jul 01 10:00:00.000 E clusteroperator/op{number} changed Degraded to True\n");
+    let report = report((0..limits::SUBJECTS + 10).map(line).collect::<String>());
+    assert_partial(&report, "operators");
+    assert_eq!((report.conditions.len(), report.findings.len()), (limits::SUBJECTS, limits::FINDINGS_OF_A_CAUSE));
+}
+
+#[test]
+fn too_many_conditions_keep_each_last_state() {
+    let line = |at: usize| {
+        let status = if at % 2 == 0 { "True" } else { "False" };
+        format!(
+            "Jul 02 10:{:02}:{:02}.{:03} W clusteroperator/etcd changed Progressing to {status}\n",
+            at / 60_000,
+            at / 1000 % 60,
+            at % 1000
+        )
+    };
+    let flood: String = (0..limits::CONDITIONS + 2).map(line).collect();
+    let report = report(format!("Jul 01 10:00:00.000 E clusteroperator/dns changed Degraded to True\n{flood}"));
+    assert_partial(&report, "conditions");
+    assert_eq!(gist(&report), "failed operator-degraded dns");
+}
+
+#[test]
+fn too_many_sources_are_named_as_left_out() {
+    let sources: Vec<_> =
+        (0..limits::SOURCES + 3).map(|number| Source::unreadable(&format!("{number:05}"), "gone")).collect();
+    assert_partial(&analyze(&sources), "2 more were left out");
+}
