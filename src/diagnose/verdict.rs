@@ -140,8 +140,11 @@ fn no_failure<'a>(timeline: &'a Timeline, upgrade: UpgradeState) -> Option<Plain
                 if awaited.is_empty() { String::new() } else { format!(", waiting on {}", wording::list(&awaited)) };
             let summary =
                 format!("{name} was last seen running{how_far}{waiting}. Nothing here shows that it has failed.");
-            let again =
-                run("If it has not moved in half an hour, paste this.", "oc adm upgrade status --details=all", &[]);
+            let again = run(
+                "If it has not moved in half an hour, paste the update's status.",
+                "oc adm upgrade status --details=all",
+                &[],
+            );
             Plain::new(InProgress, Medium, "The update is in progress", summary).citing(&update.proof).lacking(again)
         }
         (Some((JobEnd::Running, cite)), _) => {

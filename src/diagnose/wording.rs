@@ -32,7 +32,14 @@ pub fn likewise(others: &[impl AsRef<str>]) -> String {
 
 /// A program's words, short and in quotes.
 pub fn quoted(message: &str) -> String {
-    format!("“{}”", shortened(message.lines().next().unwrap_or_default(), 200).trim_end_matches(['.', ':']))
+    let mut words = message.lines().next().unwrap_or_default();
+    // library-go puts its controllers' names first. The quoted evidence keeps them.
+    while let Some((_, rest)) = words.split_once(": ").filter(|(name, rest)| {
+        !name.contains(' ') && (name.ends_with("Degraded") || name.ends_with("Available")) && !rest.is_empty()
+    }) {
+        words = rest;
+    }
+    format!("“{}”", shortened(words, 200).trim_end_matches(['.', ':']))
 }
 
 pub fn count(number: usize, noun: &str) -> String {

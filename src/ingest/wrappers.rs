@@ -85,13 +85,16 @@ fn clean_line(raw: &str, out: &mut CleanText) {
     let body = raw.strip_suffix('\n').map(|body| body.trim_end_matches('\r'));
     let plain = without_colour(body.unwrap_or(raw));
     let plain = if plain.contains('\u{a0}') { Cow::Owned(plain.replace('\u{a0}', " ")) } else { plain };
-    let mut rest = without_prefixes(&plain, out);
-    while let Some(stamp) = inner_stamp(rest) {
-        out.text.push_str(&rest[..stamp]);
-        out.text.push('\r');
-        rest = without_prefixes(&rest[stamp..], out);
+    for (index, part) in plain.split('\r').enumerate() {
+        out.text.extend((index > 0).then_some('\r'));
+        let mut rest = without_prefixes(part, out);
+        while let Some(stamp) = inner_stamp(rest) {
+            out.text.push_str(&rest[..stamp]);
+            out.text.push('\r');
+            rest = without_prefixes(&rest[stamp..], out);
+        }
+        out.text.push_str(rest);
     }
-    out.text.push_str(rest);
     out.text.extend(body.map(|_| '\n'));
 }
 

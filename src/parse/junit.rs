@@ -50,6 +50,8 @@ pub struct JunitSplitter {
     tag: String,
     case: Option<Case>,
     cases_seen: u32,
+    /// The case that the text ended in, with no result.
+    unjudged: Option<u32>,
     failed: Vec<Case>,
     passed: FxHashSet<Arc<str>>,
 }
@@ -57,7 +59,18 @@ pub struct JunitSplitter {
 impl JunitSplitter {
     pub fn new(source: Arc<str>, scanner: Scanner) -> Self {
         let (held, tag, failed, passed) = Default::default();
-        Self { source, scanner, mode: Mode::Outside, held, tag, case: None, cases_seen: 0, failed, passed }
+        Self {
+            source,
+            scanner,
+            mode: Mode::Outside,
+            held,
+            tag,
+            case: None,
+            cases_seen: 0,
+            unjudged: None,
+            failed,
+            passed,
+        }
     }
 
     pub fn push(&mut self, text: &str) {
@@ -77,7 +90,8 @@ impl JunitSplitter {
         self.scanner.flush();
         if self.mode != Mode::Outside {
             self.scanner.facts.add_problem("Its JUnit ends within a test case, so later results are missing.");
-            self.case.take_if(|case| case.failure.is_none());
+            // Whatever follows a tag that is never closed may be no part of that case.
+            self.unjudged = self.case.take_if(|case| case.failure.is_none()).map(|case| case.number);
             self.end_case();
         }
         self.judge_failures();
@@ -220,7 +234,7 @@ impl JunitSplitter {
 
     /// Only the whole file tells a flake from a failure. What a case that did not fail printed is no evidence of one.
     fn judge_failures(&mut self) {
-        let mut blocking = FxHashSet::default();
+        let mut blocking: FxHashSet<_> = self.unjudged.into_iter().collect();
         for case in std::mem::take(&mut self.failed) {
             let message = case.failure.as_deref().map(|text| shortened(text, FAILURE_BYTES));
             let result =

@@ -122,6 +122,11 @@ impl Job {
             JobFact::CiFault(fault) if counts(*fault, &statement.cite) => Some((*fault, &statement.cite)),
             _ => None,
         });
+        // Steps in brackets are ci-operator's own imports.
+        let own_step = step
+            .filter(|step| step.name.starts_with("[release") || step.name.starts_with("[input"))
+            .map(|step| (CiFault::Import, &step.cite));
+        let printed = printed.or(own_step);
         Some((stated.or(printed)?.0, printed.into_iter().chain(stated).map(|(_, cite)| cite.clone()).collect()))
     }
 
@@ -138,6 +143,17 @@ impl Job {
             first(|fact| matches!(fact, JobFact::TimedOut { .. }))
         {
             (self.cut_short, self.timed_out) = (Some((*limit_ms, statement.cite.clone())), true);
+            let running = said.iter().rev().find_map(|(fact, began)| match fact {
+                JobFact::StepBegan(name) if statement.cite.is_below(&began.cite) => Some(FailedStep {
+                    name: name.clone(),
+                    phase: None,
+                    ms: None,
+                    cite: began.cite.clone(),
+                    last_words: None,
+                }),
+                _ => None,
+            });
+            self.failed_step = self.failed_step.take().or(running);
             return;
         }
         let interrupted = first(|fact| *fact == JobFact::Interrupted).map(|(_, statement)| &statement.cite);

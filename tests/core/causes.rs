@@ -185,6 +185,10 @@ fn manifest_rejected() {
         ("failed manifest-rejected demo/reader", failing),
         ("failed manifest-rejected demo/web", "Unable to apply 4.16.3: the workload demo/web cannot roll out"),
         ("failed manifest-rejected", blocked),
+        (
+            "failed manifest-rejected demo/web",
+            "* Cluster operator dns is still updating\n* Could not update deployment \"demo/web\" (93 o",
+        ),
         ("unknown", &format!("{failing}Jul 01 10:00:02.000 W clusterversion/version changed Failing to False")),
         (
             "in-progress",
@@ -337,6 +341,7 @@ fn ci_infrastructure() {
             "failed ci-infrastructure",
             "Reporting job state 'failed' with reason 'executing_graph:step_failed:importing_release'",
         ),
+        ("failed ci-infrastructure [release:latest]", "could not run steps: step [release:latest] failed:"),
         ("failed ci-infrastructure", "level=error msg=Error creating VPC: VpcLimitExceeded: too many"),
         (
             "failed step-failed e2e-demo-test",
@@ -354,6 +359,7 @@ fn job_timeout() {
     let step = "Step e2e-demo-test failed after 4h0m0s.\n";
     assert_gists(&[
         ("failed job-timeout", timeout),
+        ("failed job-timeout e2e-demo-test", &format!("Running step e2e-demo-test.\n{timeout}")),
         ("failed job-timeout e2e-demo-test", &format!("{timeout}{step}")),
         ("failed job-timeout", r#"{"timestamp": 1719828000, "passed": false, "result": "ABORTED"}"#),
         ("failed step-failed e2e-demo-test", &format!("{step}{timeout}Step e2e-gather-extra failed after 1h0m0s.")),
@@ -385,6 +391,7 @@ fn playbook_failed() {
     let fatal = "TASK [etcd : Back up data] ******\nfatal: [m1]: FAILED! => {\"msg\": \"disk full\"}\n";
     assert_gists(&[
         ("failed playbook-failed Back up data", fatal),
+        ("failed playbook-failed etcd : fail", "TASK [etcd : fail] ******\nfatal: [m1.exam"),
         (
             "failed playbook-failed Check version",
             "  1. Hosts:    m1, m2\n     Play:     Verify\n     Task:     Check version\n     Message:  too old",

@@ -20,6 +20,10 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     let mut down: Vec<_> =
         timeline.machines.nodes.values().filter_map(|node| Some((node, outage(node, timeline)?))).collect();
     down.sort_by_key(|(node, how)| (node.state.name == UNNAMED, std::cmp::Reverse(*how), node.outages[0].1.cite.line));
+    // A node that is not named is most likely one that is.
+    if down.first().is_some_and(|(node, _)| node.state.name != UNNAMED) {
+        down.retain(|(node, _)| node.state.name != UNNAMED);
+    }
     let (masters, workers): (Vec<_>, Vec<_>) =
         down.into_iter().partition(|(node, _)| node.is_control_plane() == Some(true));
     let drafts: Vec<_> = [masters, workers].iter().filter_map(|nodes| draft(nodes, timeline)).collect();

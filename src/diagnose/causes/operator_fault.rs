@@ -45,7 +45,7 @@ fn draft(cause: Cause, name: &str, operator: &Operator, timeline: &Timeline) -> 
     let is_vague = fault.is_some_and(|fault| fault.is_vague);
     let parts = [
         Some(format!("{subject} is {state}")),
-        reason.map(|reason| format!(" ({reason})")),
+        reason.filter(|reason| reason.len() <= 40).map(|reason| format!(" ({reason})")),
         fault.and_then(|fault| fault.age_ms).filter(|&ms| ms >= 10 * MINUTE).map(|ms| format!(", and has been for at least {}", spoken(ms))),
         Some(message.filter(|_| !is_vague).map_or(".".into(), |message| format!(": {}.", wording::quoted(message)))),
         is_vague.then(|| " Its message, “timed out waiting for the condition”, names no cause: look at its pods and their logs instead.".into()),

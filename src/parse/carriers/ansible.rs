@@ -33,7 +33,7 @@ fn task_end(page: &Page, at: usize) -> usize {
 
 fn failure(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     static HEAD: Pattern = Pattern::new(
-        r"fatal: \[([^\]\s]+)[^\]]*\]:? (?:FAILED!|(UNREACHABLE!)|=>)|failed: \[([^\]\s]+)[^\]]*\] (?:\(\w+=|=>)",
+        r"fatal: \[([^\]\s]+)(?:[^\]]*\]:? (?:FAILED!|(UNREACHABLE!)|=>)|\s*(?:\z|```))|failed: \[([^\]\s]+)[^\]]*\] (?:\(\w+=|=>)",
     );
     static MESSAGE: Pattern = Pattern::new(r#""(?:msg|stderr)": "((?:[^\x22\\]|\\.)+)|(?:MSG|STDERR|msg): (\S.*)"#);
     let head = page.find(&HEAD, anchor, 0, 300)?;
@@ -65,7 +65,8 @@ fn failure(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
 
 /// A heading gives `role : task`, and the summary the task alone.
 fn without_role(task: &str) -> String {
-    task.split_once(" : ").map_or(task, |(_, name)| name).into()
+    // A task with no name of its own is called after its module, which says nothing without the role.
+    task.split_once(" : ").map(|(_, name)| name).filter(|name| name.contains(' ')).unwrap_or(task).into()
 }
 
 /// One entry of `Failure summary:`.

@@ -99,7 +99,15 @@ pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &s
         "Ready" | "MemoryPressure" | "DiskPressure" | "PIDPressure" | "NetworkUnavailable" => {
             of_kind(SubjectKind::Node)
         }
-        _ if WORKLOAD_ONLY.is_in(message) || WORKLOAD_ONLY.is_in(&page.text[range.clone()]) => None,
+        _ if WORKLOAD_ONLY.is_in(message)
+            || WORKLOAD_ONLY.is_in(text::after(
+                page.text,
+                range.start - text::before(page.text, range.start, 60).len(),
+                range.len() + 60,
+            )) =>
+        {
+            None
+        }
         "Degraded"
             if neighbours.iter().any(|near| near.contains("NodeDegraded"))
                 && of_kind(SubjectKind::Operator).is_none() =>

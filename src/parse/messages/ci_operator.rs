@@ -1,7 +1,7 @@
 //! ci-operator and Prow's entrypoint.
 
 use super::{Message, fact};
-use crate::facts::{CiFault, CiPhase, JobEnd, JobFact};
+use crate::facts::{CiFault, CiPhase, InstallStage, JobEnd, JobFact};
 
 pub const MESSAGES: &[Message] = &[
     Message {
@@ -17,7 +17,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Running step e2e-aws-ipi-conf.",
     },
     Message {
-        anchors: &["succeeded after", "failed after"],
+        anchors: &["succeeded after", "failed after", "Step e2e-"],
         pattern: r"(?:Step (phase )?|Pod |the pod ci-op-\w+/)(%n) (?:(succeeded)|failed) after (%d)",
         fact: |found| {
             let passed = found.has(3);
@@ -33,7 +33,7 @@ pub const MESSAGES: &[Message] = &[
         pattern: r"Container (%n) in pod (%n) failed, exit code",
         fact: |found| match found.get(1)? {
             // In a template job the containers of one pod are its phases.
-            "setup" => fact(JobFact::InstallFailed(crate::facts::InstallStage::Unknown)),
+            "setup" => fact(JobFact::InstallFailed(InstallStage::Unknown)),
             "teardown" | "artifacts" | "sidecar" => None,
             _ => fact(JobFact::StepEnded { step: found.owned(2)?, passed: false, ms: None }),
         },
@@ -103,7 +103,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "failed to wait for importing imagestreamtags on ci-op-1/pipeline:cli",
     },
     Message {
-        anchors: &["failed after", "error occurred handling build", "could not wait for build"],
+        anchors: &["failed after", "with reason", "error occurred handling build", "could not wait for build"],
         pattern: r"the build %n failed after %d with reason|error occurred handling build|could not wait for build",
         fact: |found| (!found.after(120).contains("didn't start")).then(|| JobFact::CiFault(CiFault::Build).into()),
         sample: "the build src-amd64 failed after 2m3s with reason DockerBuildFailed",

@@ -1,9 +1,9 @@
 //! The machine-config operator, its controller and its daemon.
 
 use super::{Message, fact};
-use crate::facts::{ConfigError, Fact, MachineFact, Pod};
+use crate::facts::{ConfigError, Fact, MachineFact, Outage, Pod};
 use crate::parse::pattern::{Found, Pattern};
-use crate::report::{NodeState, PoolState};
+use crate::report::PoolState;
 
 pub const MESSAGES: &[Message] = &[
     Message {
@@ -19,8 +19,8 @@ pub const MESSAGES: &[Message] = &[
         sample: "timed out waiting for the condition during syncRequiredMachineConfigPools",
     },
     Message {
-        anchors: &["config pools are degraded", "config pool is degraded", "reporting degraded status"],
-        pattern: r"machine config pools? (?:are|is) degraded|nodes are reporting degraded status on sync",
+        anchors: &["config pools are degraded", "config pool is degraded", "reporting degraded status", "DegradedPool"],
+        pattern: r"machine config pools? (?:are|is) degraded|nodes are reporting degraded status on sync|for reason DegradedPool",
         fact: |_| fact(MachineFact::PoolAwaited { pool: None, degraded: true }),
         sample: "One or more machine config pools are degraded",
     },
@@ -33,7 +33,7 @@ pub const MESSAGES: &[Message] = &[
     Message {
         anchors: &["is reporting NotReady", "is reporting OutOfDisk"],
         pattern: r"node (%n) is reporting (?:NotReady|OutOfDisk)=Unknown",
-        fact: |found| fact(MachineFact::NodeDown { node: found.owned(1), how: crate::facts::Outage::Changed }),
+        fact: |found| fact(MachineFact::NodeDown { node: found.owned(1), how: Outage::Changed }),
         sample: "Pool master: node master-1 is reporting NotReady=Unknown",
     },
     Message {
@@ -59,7 +59,7 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"error when evicting pods/"db-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate"#,
     },
     Message {
-        anchors: &["Evicted pod", "removed (evicted)"],
+        anchors: &["Evicted pod", ": Evicted", "removed (evicted)"],
         pattern: r#"Evicted pod (?:%n/)?(%n)|pod "(%n)" removed \(evicted\)"#,
         fact: |found| fact(MachineFact::Evicted(found.any()?.into())),
         sample: "node worker-a: Evicted pod shop/db-0",
@@ -132,19 +132,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "machineconfiguration.openshift.io/state: Degraded",
     },
     Message {
-        anchors: &["MCD state="],
-        pattern: r#"node/(%n): MCD state="(\w+)""#,
-        fact: |found| {
-            fact(MachineFact::Node(NodeState {
-                name: found.owned(1)?,
-                config_state: found.owned(2),
-                ..NodeState::default()
-            }))
-        },
-        sample: r#"node/master-1: MCD state="Working" (expected 'Done')"#,
-    },
-    Message {
-        anchors: &["Pool is paused"],
+        anchors: &["Pool is paused", "will not update"],
         pattern: r"Pool is paused; will not update to rendered-([\w-]+)-[0-9a-f]+",
         fact: |found| {
             fact(MachineFact::Pool(PoolState { name: found.owned(1)?, paused: true, ..PoolState::default() }))

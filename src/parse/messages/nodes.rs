@@ -43,6 +43,12 @@ pub const MESSAGES: &[Message] = &[
         sample: "Node worker-a status is now: NodeNotReady",
     },
     Message {
+        anchors: &["kubelet.service"],
+        pattern: r"kubelet\.service(?: - Kubernetes Kubelet(?s:.*?)Active: (?:activating \(auto-restart|failed)|: Failed with result)",
+        fact: |_| down(None, Outage::Seen),
+        sample: "kubelet.service - Kubernetes Kubelet Loaded: loaded Active: activating (auto-restart) (Result: exit-code)",
+    },
+    Message {
         anchors: &["Not ready nodes"],
         pattern: r#"Not ready nodes: "?, (%n)"#,
         fact: |found| down(found.get(1), Outage::Seen),

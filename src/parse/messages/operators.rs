@@ -19,6 +19,9 @@ const CONTROLLERS: &[(&str, &str)] = &[
     ("OAuthClientSync", "console"),
     ("DefaultRouteSync", "console"),
     ("Etcd", "etcd"),
+    ("FSyncController", "etcd"),
+    ("BootstrapTeardown", "etcd"),
+    ("UpgradeBackupController", "etcd"),
     ("ClusterMemberController", "etcd"),
     ("DefragController", "etcd"),
     ("QuorumGuard", "etcd"),
@@ -27,6 +30,12 @@ const CONTROLLERS: &[(&str, &str)] = &[
     ("VSphere", "storage"),
     ("KubeStorageVersionMigrator", "kube-storage-version-migrator"),
     ("CSISnapshot", "csi-snapshot-controller"),
+    ("DefaultStorageClassController", "storage"),
+    ("NodeCADaemon", "image-registry"),
+    ("ImageConfigController", "image-registry"),
+    ("AuthenticatorCertKey", "authentication"),
+    ("CustomRouteController", "authentication"),
+    ("ConsoleNotificationSync", "console"),
 ];
 
 pub const MESSAGES: &[Message] = &[
@@ -45,7 +54,7 @@ pub const MESSAGES: &[Message] = &[
             (TROUBLE.is_in(said) && !said.starts_with("No unhealthy") && !is_past)
                 .then(|| error(found, name, found.has(2)))?
         },
-        sample: "RouteHealthDegraded:  console route is not admitted",
+        sample: "RouteHealthDegraded: failed to GET route",
     },
     Message {
         anchors: &[
@@ -92,7 +101,7 @@ pub const MESSAGES: &[Message] = &[
         // Anything that goes on to say what it waited for is not vague.
         pattern: r"timed out waiting for the condition(?:\s*(?:during|on|for|[:,;(]))?",
         fact: |found| {
-            let is_bare = found.get(0)?.ends_with("condition") && found.before(12).trim_end().ends_with("because");
+            let is_bare = found.get(0)?.ends_with("condition") && found.before(40).trim_end().ends_with("because");
             is_bare.then(|| OperatorFact::VagueTimeout.into())
         },
         sample: "Failed when progressing towards operator: 4.3.0 because timed out waiting for the condition",
@@ -142,6 +151,9 @@ const OPERANDS: &[(&str, &str)] = &[
 ];
 
 fn operator_of(controller: &str, message: &str) -> Option<&'static str> {
+    if controller.contains("CSIDriverOperatorCR") {
+        return Some("storage");
+    }
     let by_operand = || {
         SHARED_CONTROLLERS.iter().find(|start| controller.starts_with(*start))?;
         OPERANDS

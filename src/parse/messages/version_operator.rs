@@ -7,7 +7,7 @@ use crate::parse::pattern::Found;
 
 pub const MESSAGES: &[Message] = &[
     Message {
-        anchors: &["Working towards"],
+        anchors: &["Working towards", "towards 4.", "towards 5."],
         pattern: r"Working towards (%v)(?:: (?:\d+ of \d+ done \()?(\d+)% complete)?",
         fact: |found| fact(UpdateFact::Working { version: found.owned(1), percent: found.number(2) }),
         sample: "Working towards 4.16.3: 700 of 900 done (77% complete)",
@@ -74,6 +74,14 @@ pub const MESSAGES: &[Message] = &[
         sample: "Cluster operators console, ingress are not available",
     },
     Message {
+        anchors: &["has been degraded for", "has not been available for"],
+        pattern: r"Cluster operator (%o) has (?:been (degraded)|not been available) for \d+ m",
+        fact: |found| {
+            complain(vec![found.owned(1)?], if found.has(2) { Complaint::Degraded } else { Complaint::Unavailable })
+        },
+        sample: "Cluster operator dns has been degraded for 10 minutes.",
+    },
+    Message {
         anchors: &["operators are still updating"],
         pattern: r"Some cluster operators are still updating: (%l)",
         fact: |found| complain(operators(found.get(1)?, true), Complaint::NotRolledOut),
@@ -87,7 +95,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["Could not update", "error running apply for"],
-        pattern: r#"(?:Could not update|error running apply for) (\w+) "([^\s\\"]+)?" \((?:[^()]*, )?\d+ of \d+\)"#,
+        pattern: r#"(?:Could not update|error running apply for) (\w+) "([^\s\\"]+)?" \((?:[^()]*, )?\d+(?: of \d+\))?"#,
         fact: |found| {
             let kind = found.owned(1).filter(|kind| kind != "clusteroperator")?;
             let trouble = manifest_trouble(found);
@@ -125,7 +133,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "deployment openshift-demo/web has a replica failure FailedCreate",
     },
     Message {
-        anchors: &["startedTime", "Started Time"],
+        anchors: &["startedTime", "Started Time", "Verified:"],
         pattern: r#"(?:startedTime|Started Time)["':\s]+(%t)["',\s]+[Ss]tate["':\s]+(Completed|Partial)(?:["',\s]+[Vv]erified["':\s]+\w+)?(?:["',\s]+[Vv]ersion["':\s]+(%v))?"#,
         fact: |found| {
             let entry = HistoryEntry {
