@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use super::carriers::{BRACE_CARRIERS, CARRIERS};
 use super::page::{Context, Page};
 use super::pattern::Pattern;
-use super::prefilter::{Hit, Prefilter};
+use super::prefilter::{Hit, Lines, Prefilter};
 use super::{messages, text};
 use crate::facts::Facts;
 use crate::ingest::{CleanText, Unwrapper};
@@ -24,12 +24,12 @@ const SLICE_BYTES: usize = 128 << 10;
 /// How much of the start of a source is searched for dates outside any fact, such as in a nightly's version.
 const DATE_SEARCH_BYTES: usize = 64 << 10;
 
-/// Owners are numbered: carriers, then messages, then the carriers that start at a brace.
-static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| {
-    let anchors =
-        CARRIERS.iter().map(|carrier| carrier.anchors).chain(messages::all().iter().map(|known| known.anchors()));
-    Prefilter::new(anchors)
-});
+/// People wrap the lines of what they paste, which is never longer than this.
+const PASTE_BYTES: u64 = 256 << 10;
+
+static FOR_PASTES: LazyLock<Prefilter> = LazyLock::new(|| prefilter(Lines::Wrapped));
+static FOR_LOGS: LazyLock<Prefilter> = LazyLock::new(|| prefilter(Lines::Whole));
+/// The owner of a hit at a brace.
 const BRACE: usize = usize::MAX;
 
 /// How to look for the places worth parsing. Both ways find the same.
@@ -134,7 +134,7 @@ impl Scanner {
         for start in (self.searched..until).step_by(SLICE_BYTES) {
             let slice = start..until.min(start + SLICE_BYTES);
             page.allowance.set(page.allowance.get().saturating_add(slice.len() * limits::REREADS).min(1 << 30));
-            find_hits(text, page.unclaimed.clamp(slice.start, slice.end)..slice.end, self.search, &mut self.hits);
+            find_hits(&page, page.unclaimed.clamp(slice.start, slice.end)..slice.end, self.search, &mut self.hits);
             read_hits(&mut page, &self.hits, &mut self.matched_until);
         }
         self.line = page.line_of(dropped);
@@ -149,11 +149,19 @@ impl Scanner {
     }
 }
 
-fn find_hits(text: &str, range: Range<usize>, search: Search, hits: &mut Vec<Hit>) {
+/// Its owners are the carriers, then the messages.
+fn prefilter(lines: Lines) -> Prefilter {
+    let of_messages = messages::all().iter().map(|known| known.anchors());
+    Prefilter::new(CARRIERS.iter().map(|carrier| carrier.anchors).chain(of_messages), lines)
+}
+
+fn find_hits(page: &Page, range: Range<usize>, search: Search, hits: &mut Vec<Hit>) {
+    let text = page.text;
+    let prefilter = if page.offset_of(range.start) < PASTE_BYTES { &FOR_PASTES } else { &FOR_LOGS };
     hits.clear();
     match search {
-        Search::Sampled => PREFILTER.search(text.as_bytes(), range.clone(), hits),
-        Search::Exhaustive => PREFILTER.search_plainly(text.as_bytes(), range.clone(), hits),
+        Search::Sampled => prefilter.search(text.as_bytes(), range.clone(), hits),
+        Search::Exhaustive => prefilter.search_plainly(text.as_bytes(), range.clone(), hits),
     }
     let bytes = text.as_bytes();
     let braces = memchr::memchr_iter(b'{', &bytes[range.clone()]).map(|at| range.start + at);

@@ -1,5 +1,9 @@
 //! What a test's name says about the run.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::pattern::Pattern;
 use crate::facts::{CaseResult, CiFault, CiPhase, Fact, InstallStage, JobFact, Milestone, OperatorFact, Stage};
 use crate::facts::{TestFact, Topic, UpdateFact, shortened};
@@ -27,7 +31,9 @@ const CI_WORK: &[(&str, CiFault)] = &[
 
 /// The fact that a passing case gives, for the few that tell how far the run got.
 pub fn passed(name: &str) -> Option<Fact> {
-    if name.contains(WHOLE_UPGRADE) {
+    // A log has thousands of these.
+    static FIND_UPGRADE: LazyLock<Finder> = LazyLock::new(|| Finder::new(WHOLE_UPGRADE));
+    if FIND_UPGRADE.find(name.as_bytes()).is_some() {
         return Some(UpdateFact::Reached(Milestone::Complete).into());
     } else if let Some(operator) = name.strip_prefix("verify operator conditions ") {
         return Some(OperatorFact::Healthy(operator.into()).into());

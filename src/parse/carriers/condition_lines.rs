@@ -153,6 +153,10 @@ fn qe_summary(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
 /// What the usual `jq` line prints: `<time> [<operator> ]<Type>=<Status> [<Reason>]: <message>`.
 fn one_a_line(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     static HEAD: Pattern = Pattern::new(r"(%t) (?:(%o) )?(\w+)=(%s)[ \t]+(?:-|null|([\w:]*?)):(?:[ \t]|$)");
+    // The same words are common in tests' names and in sentences, where no reason follows them.
+    text::after(page.text, anchor.end, 200)
+        .split_once(' ')
+        .filter(|(_, rest)| rest.split(' ').next().is_some_and(|word| word.contains(':')))?;
     let head = page.find(&HEAD, anchor, 120, 300)?;
     let end = message_end(page, head.end(), &HEAD);
     let (r#type, said) = (head.get(3)?, message(page, head.end()..end));

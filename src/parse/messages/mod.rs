@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 use super::page::{Page, Said};
 use super::pattern::{Found, Pattern};
-use super::prefilter::Prefilter;
+use super::prefilter::{Lines, Prefilter};
 use super::text;
 use crate::facts::{Fact, Statement};
 
@@ -109,7 +109,8 @@ pub fn statements(message: &str, said: &Said) -> Vec<Statement> {
 
 pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
     const MOST_HITS: usize = 200;
-    static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| Prefilter::new(all().iter().map(Known::anchors)));
+    static PREFILTER: LazyLock<Prefilter> =
+        LazyLock::new(|| Prefilter::new(all().iter().map(Known::anchors), Lines::Wrapped));
     let mut hits = Vec::new();
     PREFILTER.search(text.as_bytes(), 0..text.len(), &mut hits);
     hits.sort();

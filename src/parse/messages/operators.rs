@@ -107,13 +107,13 @@ pub const MESSAGES: &[Message] = &[
         sample: "Failed when progressing towards operator: 4.3.0 because timed out waiting for the condition",
     },
     Message {
-        anchors: &["alertstate="],
+        anchors: &[r#"severity="critical""#],
         pattern: r#"ALERTS\{alertname="(\w+)",\s*alertstate="firing"[^}]*severity="critical""#,
         fact: |found| fact(OperatorFact::AlertFiring(found.owned(1)?)),
         sample: r#"ALERTS{alertname="KubeAPIDown", alertstate="firing", severity="critical"}"#,
     },
     Message {
-        anchors: &[r#"version "operator""#, "changed from"],
+        anchors: &["changed from"],
         pattern: r#"clusteroperator/(%o) version "(%n)" changed from "(%v)" to "(%v)""#,
         fact: |found| {
             let whole = found.get(2)? == "operator";
