@@ -1,5 +1,6 @@
 //! Pieces of sentences.
 
+pub use crate::export::words::count;
 use crate::facts::{UNNAMED, shortened};
 
 const MOST_NAMED: usize = 5;
@@ -40,8 +41,4 @@ pub fn quoted(message: &str) -> String {
         words = rest;
     }
     format!("“{}”", shortened(words, 200).trim_end_matches(['.', ':']))
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

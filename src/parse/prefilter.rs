@@ -185,7 +185,7 @@ fn word_at(text: &[u8], at: usize) -> u64 {
 /// Of the word's first five bytes, which are all that the shifted multiplier leaves of it.
 #[inline(always)]
 fn hash(word: u64) -> u32 {
-    (word.wrapping_mul(0x9E37_79B9_7F << (64 - 8 * SAMPLE_BYTES)) >> (64 - TABLE_BITS)) as u32
+    (word.wrapping_mul(0x9E_3779_B97F << (64 - 8 * SAMPLE_BYTES)) >> (64 - TABLE_BITS)) as u32
 }
 
 fn bucket(hash: u32) -> usize {

@@ -66,7 +66,7 @@ fn too_many_operators_are_cut_off() {
 #[test]
 fn too_many_conditions_keep_each_last_state() {
     let line = |at: usize| {
-        let status = if at % 2 == 0 { "True" } else { "False" };
+        let status = if at.is_multiple_of(2) { "True" } else { "False" };
         format!(
             "Jul 02 10:{:02}:{:02}.{:03} W clusteroperator/etcd changed Progressing to {status}\n",
             at / 60_000,
