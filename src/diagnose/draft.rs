@@ -214,15 +214,15 @@ pub fn culprit(kind: CulpritKind, name: Option<&str>) -> Option<Culprit> {
     name.filter(|name| *name != UNNAMED).map(|name| Culprit { kind, name: name.into() })
 }
 
-/// The first few, less those that repeat another's words.
+/// The first few, keeping the fuller of two that share their words.
 pub fn quotes<'a>(cites: impl IntoIterator<Item = &'a Cite>) -> Vec<Evidence> {
     let mut evidence: Vec<Evidence> = Vec::new();
     for next in cites.into_iter().take(4 * MOST_QUOTES).map(Cite::evidence) {
-        let words = next.quote.trim_end_matches(['…', ' ']);
-        let overlaps =
-            |known: &Evidence| known.quote.contains(words) || words.contains(known.quote.trim_end_matches(['…', ' ']));
-        if evidence.len() < MOST_QUOTES && !evidence.iter().any(overlaps) {
-            evidence.push(next);
+        let holds = |whole: &Evidence, part: &Evidence| whole.quote.contains(part.quote.trim_end_matches(['…', ' ']));
+        match evidence.iter().position(|known| holds(known, &next) || holds(&next, known)) {
+            Some(index) if next.quote.len() > evidence[index].quote.len() => evidence[index] = next,
+            None if evidence.len() < MOST_QUOTES => evidence.push(next),
+            _ => {}
         }
     }
     evidence

@@ -12,15 +12,10 @@ pub enum PlaybookFact {
         unreachable: bool,
         summarised: bool,
     },
-    Recap {
-        host: String,
-        failed: bool,
-    },
+    /// One host's line of the recap.
+    Recap { failed: bool },
     /// One step of openshift-ansible's choice of nodes to upgrade, and how many it took.
-    NodesChosen {
-        step: NodeChoice,
-        count: usize,
-    },
+    NodesChosen { step: NodeChoice, count: usize },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -63,6 +63,10 @@ fn pool_degraded() {
         ("failed pool-degraded infra", drift),
         (
             "failed pool-degraded w-1",
+            "Jul 01 10:00:00.000 W node/w-1 reason/ConfigDriftDetected roles/worker unexpected on-disk state",
+        ),
+        (
+            "failed pool-degraded w-1",
             r#"Node w-1 is reporting: "machineconfig.machineconfiguration.openshift.io \"rendered-worker-1a\" not found""#,
         ),
         ("failed pool-degraded worker", "worker rendered-worker-1a False True True 3 1 1 1 9d"),
@@ -280,6 +284,14 @@ fn test_failed() {
         ("failed test-failed [sig-demo] works", attempt),
         (
             "failed test-failed [sig-demo] works",
+            r#"Jul 01 10:00:00.000 E e2e-test/"[sig-demo] works" finishedStatus/Failed"#,
+        ),
+        (
+            "failed test-failed works",
+            r#"{"locator":{"keys":{"e2e-test":"works"}},"message":{"annotations":{"status":"Failed"}},"from":"2024-07-01T10:00:00Z"}"#,
+        ),
+        (
+            "failed test-failed [sig-demo] works",
             ": [sig-demo] works expand_less 3s\n{  fail [github.com/demo/demo.go:1]: no}",
         ),
         (
@@ -396,6 +408,7 @@ fn playbook_failed() {
             "failed playbook-failed Check version",
             "  1. Hosts:    m1, m2\n     Play:     Verify\n     Task:     Check version\n     Message:  too old",
         ),
+        ("failed playbook-failed", "INSTALLER STATUS\nNode Install : In Progress (0:02:11)"),
         ("failed playbook-failed", "m1 : ok=3 changed=0 unreachable=1 failed=0"),
         ("unknown", &format!("{fatal}...ignoring")),
         (

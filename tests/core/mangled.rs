@@ -113,6 +113,7 @@ fn other_spellings_of_a_document_change_nothing() {
         yaml.replacen("\"True\"", "&yes \"True\"", 1).replace("status: \"True\"", "status: *yes"),
         "aliases",
     );
+    assert_alike(&yaml, yaml.replace("kind: ClusterVersion", "kind: clusterversion"), "letter case");
     let xml = fixture("invariants.xml");
     assert_alike(&xml, xml.replace("&#xA;", "\n").replace("&#34;", "&quot;").replace('"', "'"), "other quotes");
     assert_alike(
@@ -120,4 +121,10 @@ fn other_spellings_of_a_document_change_nothing() {
         xml.replace("<testcase ", "<!-- a > b -->\n<testcase\n  classname=\"x>y\"\n  "),
         "attributes on their own lines",
     );
+}
+
+#[test]
+fn a_file_of_broken_json_says_so() {
+    let report = report(fixture("prowjob.json").replace("001\"", "001\","));
+    assert!(report.sources[0].problems[0].contains("at line 12"), "{:?}", report.sources);
 }

@@ -22,7 +22,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
         timeline.statements.iter().filter_map(|statement| Some((statement.playbook()?, statement))).collect();
     let recaps = || {
         said.iter().filter_map(|(fact, statement)| {
-            if let PlaybookFact::Recap { failed, .. } = fact { Some((*failed, *statement)) } else { None }
+            if let PlaybookFact::Recap { failed } = fact { Some((*failed, *statement)) } else { None }
         })
     };
     let failed_recap = recaps().find(|(failed, _)| *failed).map(|(_, statement)| &statement.cite);

@@ -10,7 +10,7 @@ use crate::parse::text;
 
 pub const FAILURE: Carrier = Carrier { anchors: &["fatal: [", "failed: ["], read: failure };
 pub const SUMMARY: Carrier = Carrier { anchors: &["Hosts:  ", "Message: "], read: summary };
-pub const RECAP: Carrier = Carrier { anchors: &["unreachable="], read: recap };
+pub const RECAP: Carrier = Carrier { anchors: &["unreachable=", ": In Progress ("], read: recap };
 pub const NODE_CHOICE: Carrier = Carrier {
     anchors: &[NodeChoice::Labelled.task(), NodeChoice::Mapped.task(), NodeChoice::Upgraded.task()],
     read: node_choice,
@@ -79,10 +79,12 @@ fn summary(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
 }
 
 fn recap(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    static ROW: Pattern = Pattern::new(r"(\S+) : ok=\d+ changed=\d+ unreachable=(\d+) failed=(\d+)");
+    // In openshift-ansible's INSTALLER STATUS, the phase left in progress is the one that failed.
+    static ROW: Pattern = Pattern::new(
+        r"\S+ : (?:ok=\d+ changed=\d+ (?:(unreachable=0 failed=0)|unreachable=\d+ failed=\d+)|In Progress \([\d:]+\))",
+    );
     let row = page.find(&ROW, anchor, 200, 40)?;
-    let failed = row.get(2)? != "0" || row.get(3)? != "0";
-    page.state(PlaybookFact::Recap { host: row.owned(1)?, failed }, row.range());
+    page.state(PlaybookFact::Recap { failed: !row.has(1) }, row.range());
     Some(row.end())
 }
 

@@ -18,6 +18,7 @@ use std::ops::Range;
 
 pub use condition_lines::read_operator_event;
 pub use subjects::guess_subject;
+pub use test_results::attempt;
 
 use super::objects;
 use super::page::Page;
@@ -55,6 +56,7 @@ pub const CARRIERS: &[Carrier] = &[
     tables::NODE_ROW,
     operator_table::TABLE,
     test_results::RESULT_LINE,
+    test_results::MONITORED,
     test_results::LIST,
     test_results::GINKGO_SUMMARY,
     test_results::PROW_PAGE,

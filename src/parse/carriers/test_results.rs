@@ -9,6 +9,7 @@ use crate::parse::pattern::Pattern;
 use crate::parse::{test_names, text};
 
 pub const RESULT_LINE: Carrier = Carrier { anchors: &["failed: (", "passed: (", "flaked: ("], read: result_line };
+pub const MONITORED: Carrier = Carrier { anchors: &["finishedStatus/", "E2ETestFinished status/"], read: monitored };
 pub const LIST: Carrier = Carrier {
     anchors: &[
         "Failing tests:",
@@ -41,19 +42,34 @@ fn result_line(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let quote = rest.find('"').filter(|&at| at < 60 && rest.starts_with(|c: char| c.is_ascii_digit()))?;
     let length = text::closing_quote(&rest[quote + 1..])?;
     let (name, end) = (text::unescape(&rest[quote + 1..][..length]), anchor.end + quote + length + 2);
-    match &page.text[anchor.start..][.."failed".len()] {
-        "failed" => {
-            fail(page, &name, CaseResult::AttemptFailed, None, anchor.start..end);
+    attempt(page, &name, &page.text[anchor.start..][.."failed".len()], anchor.start..end);
+    Some(end)
+}
+
+/// The monitor's line for the end of a test.
+fn monitored(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    static END: Pattern =
+        Pattern::new(r#"e2e-test/"(.*?)" (?:\S+ )??(?:finishedStatus|reason/E2ETestFinished status)/(\w+)"#);
+    let found = page.find(&END, anchor, NAME_BYTES, 40)?;
+    attempt(page, &text::unescape(found.get(1)?), found.get(2)?, found.range());
+    Some(found.end())
+}
+
+/// One run of a test. A pass after a failure makes it a flake.
+pub fn attempt(page: &mut Page, name: &str, result: &str, quoted: Range<usize>) {
+    match result {
+        "failed" | "Failed" => {
+            fail(page, name, CaseResult::AttemptFailed, None, quoted);
             if page.context.failed_tests.len() < crate::limits::STATEMENTS {
-                page.context.failed_tests.insert(name.into_owned());
+                page.context.failed_tests.insert(name.into());
             }
         }
-        "passed" if !page.context.failed_tests.contains(&*name) => {
-            test_names::passed(&name).into_iter().for_each(|fact| page.state(fact, anchor.start..end));
+        "passed" | "Passed" if !page.context.failed_tests.contains(name) => {
+            test_names::passed(name).into_iter().for_each(|fact| page.state(fact, quoted.clone()));
         }
-        _ => fail(page, &name, CaseResult::Flaked, None, anchor.start..end),
+        "passed" | "Passed" | "flaked" | "Flaked" => fail(page, name, CaseResult::Flaked, None, quoted),
+        _ => {}
     }
-    Some(end)
 }
 
 fn list(page: &mut Page, heading: &Range<usize>) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! The upgrade test's progress, and the ways it gives up.
 
 use super::{Message, fact};
-use crate::facts::{MachineFact, Milestone, Stage, UpdateFact};
+use crate::facts::{CaseResult, MachineFact, Milestone, Stage, TestFact, Topic, UpdateFact};
 use crate::report::PoolState;
 
 pub const MESSAGES: &[Message] = &[
@@ -79,6 +79,20 @@ pub const MESSAGES: &[Message] = &[
         pattern: r"ClusterOperators did not settle|failed to settle operators",
         fact: |_| fact(UpdateFact::GaveUp(Stage::Settling)),
         sample: "ClusterOperators did not settle:",
+    },
+    Message {
+        anchors: &["took too long:", "upgrade to registry"],
+        pattern: r"upgrade to \S+ took too long: [\d.]+ minutes",
+        fact: |found| {
+            let name = "[sig-cluster-lifecycle] cluster upgrade should complete in a reasonable time".into();
+            fact(TestFact::Case {
+                name,
+                result: CaseResult::AttemptFailed,
+                topic: Topic::Other,
+                message: found.words(0),
+            })
+        },
+        sample: "upgrade to registry.example/release:4.16.3 took too long: 91.50 minutes",
     },
     Message {
         anchors: &["is still being upgraded"],

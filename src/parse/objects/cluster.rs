@@ -52,11 +52,13 @@ pub fn read(page: &mut Page, object: &Value) -> bool {
 /// The items of a list from the API have no `kind`, nor has a pasted `status`.
 fn kind_of(object: &Value, status: &Value) -> Option<SubjectKind> {
     let has = |keys: &[&str]| keys.iter().any(|key| status.get(key).is_some());
-    Some(match object.text(&["kind"]) {
-        Some("ClusterOperator") => SubjectKind::Operator,
-        Some("ClusterVersion") => SubjectKind::ClusterVersion,
-        Some("Node") => SubjectKind::Node,
-        Some("MachineConfigPool") => SubjectKind::Pool,
+    let named =
+        object.text(&["kind"]).map(|kind| kind.trim_matches(|c: char| !c.is_ascii_alphabetic()).to_ascii_lowercase());
+    Some(match named.as_deref().filter(|kind| !kind.is_empty()) {
+        Some("clusteroperator") => SubjectKind::Operator,
+        Some("clusterversion") => SubjectKind::ClusterVersion,
+        Some("node") => SubjectKind::Node,
+        Some("machineconfigpool") => SubjectKind::Pool,
         Some(_) => return None,
         None if has(&["history", "desired", "versionHash"]) => SubjectKind::ClusterVersion,
         None if has(&["relatedObjects", "extension", "versions"]) && has(&["conditions"]) => SubjectKind::Operator,

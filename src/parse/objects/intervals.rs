@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::facts::Form;
+use crate::parse::carriers::attempt;
 use crate::parse::carriers::monitor::Interval;
 use crate::parse::page::Page;
 use crate::time::Time;
@@ -51,6 +52,7 @@ pub fn read(page: &mut Page, range: Range<usize>) -> bool {
     if has_key("clusteroperator")
         || has_key("clusterversion")
         || has_key("disruption")
+        || has_key("e2e-test")
         || (has_key("node") && !has_key("pod"))
     {
         let quoted = item.message.get().as_ptr().addr() - text.as_ptr().addr();
@@ -73,6 +75,11 @@ fn state(page: &mut Page, item: &Item, quoted: Range<usize>) -> Option<bool> {
     }
     let locator: Locator = serde_json::from_str(item.locator.get()).ok()?;
     let message: Message = serde_json::from_str(item.message.get()).ok()?;
+    let value = |keys: &Keys, key| keys.as_ref().and_then(|keys| keys.get(key)).map(|value| value.to_string());
+    if let Some(test) = value(&locator.keys, "e2e-test") {
+        attempt(page, &test, &value(&message.annotations, "status")?, quoted);
+        return Some(true);
+    }
     let keys = locator.keys.iter().chain(&message.annotations).flatten().map(|(key, value)| (*key, &**value));
     let keys = keys.chain([("reason", &*message.reason)]).collect();
     Some(Interval { time: Some(from), form, keys, text: &message.human_message }.state(page, quoted, None))

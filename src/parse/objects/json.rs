@@ -19,17 +19,23 @@ use crate::parse::text;
 const DEPTH_READ: usize = 5;
 
 /// Of the value that starts here, if it is whole and within the limit.
-pub fn length(page: &Page, start: usize) -> Option<usize> {
+pub fn length(page: &mut Page, start: usize) -> Option<usize> {
     let text = text::after(page.text, start, limits::OBJECT_BYTES);
     let mut values = Deserializer::from_str(text).into_iter::<IgnoredAny>();
     let result = values.next()?;
-    let lines_read = |error: serde_json::Error| {
+    let lines_read = |error: &serde_json::Error| {
         text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum::<usize>() + error.column()
     };
     match result {
         Ok(_) => Some(values.byte_offset()).inspect(|length| page.spend(*length)),
         Err(error) => {
-            page.spend(lines_read(error));
+            page.spend(lines_read(&error));
+            let is_over_limit = error.is_eof() && start + text.len() < page.text.len();
+            if page.offset_of(start) == 0 && !is_over_limit {
+                page.facts.add_problem(format!(
+                    "Its JSON does not parse ({error}). Only its whole parts and its messages were read."
+                ));
+            }
             None
         }
     }

@@ -1,12 +1,12 @@
 //! `prowjob.json`, `started.json` and `finished.json`.
 
 use super::tree::Value;
-use crate::facts::{JobEnd, JobFact, UpdateFact};
+use crate::facts::{CiFault, JobEnd, JobFact, UpdateFact};
 use crate::parse::page::Page;
 use crate::time::Time;
 
 pub fn read(page: &mut Page, value: &Value) -> bool {
-    if value.text(&["kind"]) == Some("ProwJob") {
+    if value.at(&["spec", "job"]).is_some() && value.at(&["status", "state"]).is_some() {
         job(page, value);
         return true;
     }
@@ -52,7 +52,7 @@ fn end_named(state: &str) -> Option<JobEnd> {
         "success" => JobEnd::Passed,
         "failure" => JobEnd::Failed(None),
         // Prow could not run the job's pod.
-        "error" => JobEnd::Failed(Some(crate::facts::CiFault::Scheduling)),
+        "error" => JobEnd::Failed(Some(CiFault::Scheduling)),
         "aborted" => JobEnd::Aborted,
         "pending" | "triggered" | "scheduling" => JobEnd::Running,
         _ => return None,

@@ -303,7 +303,14 @@ impl Update {
         let unreachable =
             last(|fact| *fact == ApiUnreachable).filter(|lost| proof.is_none_or(|proof| lost.is_after(proof)));
         self.unreachable = unreachable.filter(|_| completion.is_none()).map(|statement| statement.cite.clone());
-        self.percent = match last(|fact| matches!(fact, Working { percent: Some(_), .. })).and_then(Statement::update) {
+        // The monitor logs the message only as the update begins.
+        let is_fresh = |statement: &&Statement| {
+            statement.time.zip(self.last_seen).is_none_or(|(time, last)| last.since(time) < EARLY_MS)
+        };
+        self.percent = match last(|fact| matches!(fact, Working { percent: Some(_), .. }))
+            .filter(is_fresh)
+            .and_then(Statement::update)
+        {
             _ if matches!(course, Course::ControlPlaneDone | Course::Complete) => Some(100),
             Some(Working { percent, .. }) => *percent,
             _ => None,

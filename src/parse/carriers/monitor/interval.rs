@@ -57,7 +57,7 @@ impl<'t> Interval<'t> {
         let facts = self.facts();
         if !facts.is_empty() {
             let cite = page.cite(quoted);
-            if matches!(self.get("reason"), Some("UpgradeFailed" | "FailedToDrain")) {
+            if matches!(self.get("reason"), Some("UpgradeFailed" | "FailedToDrain")) || self.is_config_error() {
                 let said =
                     Said { speaker: self.subject(), time: self.time, cite: cite.clone(), standing: Standing::Loose };
                 page.state_messages(&text::unescape(self.text), said);
@@ -71,6 +71,10 @@ impl<'t> Interval<'t> {
 
     fn get(&self, wanted: &str) -> Option<&'t str> {
         self.keys.iter().find(|(key, value)| *key == wanted && !value.is_empty()).map(|(_, value)| *value)
+    }
+
+    fn is_config_error(&self) -> bool {
+        matches!(self.get("reason"), Some("FailedToReconcile" | "OnDiskStateValidationFailed" | "ConfigDriftDetected"))
     }
 
     fn subject(&self) -> Option<Subject> {
@@ -164,6 +168,7 @@ impl<'t> Interval<'t> {
                     ms: ms.filter(|_| !self.text.contains("never completed")),
                 });
             }
+            _ if self.is_config_error() => return Some(MachineFact::NodeDegraded(node)),
             "FailedToDrain" => return Some(MachineFact::DrainFailed { node: Some(node) }),
             "UnexpectedNotReady" | "UnexpectedUnreachable" => {
                 return Some(MachineFact::NodeDown { node: Some(node), how: Outage::Unexpected });
