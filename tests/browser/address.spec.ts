@@ -50,6 +50,12 @@ test("a run that needs a login comes with the bookmarklet that its advice names"
   await expect(bookmarklet).toBeHidden();
 });
 
+test("a next step opens the artifact that it names", async ({ page, linkTo }) => {
+  await page.goto(addressOf(linkTo(runs.stuck)));
+  await button(page, "Open gather-extra/artifacts/clusteroperators.json").first().click();
+  await expect(logViewer(page)).toContainText('"kind": "ClusterOperator"');
+});
+
 test("nonsense in the fragment is ignored", async ({ page, linkTo }) => {
   await page.goto(`${addressOf(linkTo(runs.stuck))}&range=9_x&sort=constructor&limit=-1&list=%&name=nobody`);
   await finished(page);

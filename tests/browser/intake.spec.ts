@@ -95,6 +95,19 @@ test("a dropped folder is read to its depths, past one batch of entries", async 
   await expect(region(page, "Sources")).toContainText("deep/er/state.txt");
 });
 
+test("a chosen folder can be split into a run for each subfolder", async ({ page }, testInfo) => {
+  for (const name of ["blip", "blocked-drain"]) {
+    mkdirSync(testInfo.outputPath("runs", name), { recursive: true });
+    writeFileSync(testInfo.outputPath("runs", name, "log.txt"), example(name));
+  }
+  await page.goto("./");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, "Choose a folder").click()]);
+  await chooser.setFiles(testInfo.outputPath("runs"));
+  await expect(region(page, "Sources")).toContainText("blocked-drain/log.txt");
+  await button(page, "Analyse each folder as its own run").click();
+  await expect(region(page, "Summary of the runs")).toContainText("2 of 2 runs failed");
+});
+
 for (const [kind, give, message] of [
   ["empty", (page) => analyse(page, ""), /empty/i],
   ["binary", (page) => choose(page, { "core.bin": Buffer.alloc(4096, "\0\x01\x02") }), /binary|not text/i],
