@@ -5,8 +5,8 @@ use crate::catalog::operators::{MACHINE_CONFIG, run_level};
 use crate::facts::{CaseResult, CiPhase, OperatorVersion, Stage, UNNAMED};
 use crate::report::{Cause, Job, OperatorState, OperatorUpdate, Outcome, Phase, PhaseName, PhaseState, Progress};
 use crate::report::{NodeState, Test, TestResult, UpgradeState, Verdict};
-use crate::time::Time;
-use crate::timeline::{Course, Operator, Timeline};
+use crate::time::{MINUTE, Time};
+use crate::timeline::{Case, Course, Operator, Timeline};
 
 pub fn job(timeline: &Timeline) -> Job {
     let job = &timeline.job;
@@ -26,7 +26,7 @@ pub fn tests(timeline: &Timeline) -> Vec<Test> {
         CaseResult::Informing => TestResult::Informing,
         CaseResult::Failed | CaseResult::AttemptFailed => TestResult::Failed,
     };
-    let test = |case: &crate::timeline::Case| Test {
+    let test = |case: &Case| Test {
         name: case.name.clone(),
         result: result(case.result),
         message: case.message.clone(),
@@ -95,7 +95,12 @@ fn update_phase(timeline: &Timeline) -> PhaseName {
     let awaits_nodes = timeline.operators.get(MACHINE_CONFIG).is_some_and(|operator| operator.complaint.is_some());
     match timeline.update.gave_up {
         Some((Stage::Acknowledgement, _)) => PhaseName::Release,
-        _ if awaits_nodes || timeline.update.course == Course::ControlPlaneDone => PhaseName::Nodes,
+        _ if awaits_nodes
+            || timeline.spans.machine_config.is_some()
+            || timeline.update.course == Course::ControlPlaneDone =>
+        {
+            PhaseName::Nodes
+        }
         _ => PhaseName::Operators,
     }
 }
@@ -160,6 +165,7 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
             UpgradeState::RolledBack
         }
         Course::Complete => UpgradeState::Completed,
+        Course::Running if timeline.job.passed() => UpgradeState::Completed,
         _ if matches!(first, Some((_, Cause::ReleaseRejected))) => UpgradeState::NotStarted,
         Course::ControlPlaneDone if is_of_machines || matches!(update.gave_up, Some((Stage::Pools, _))) => {
             UpgradeState::Stuck
@@ -168,14 +174,13 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
         Course::ControlPlaneDone => UpgradeState::Completed,
         Course::Running if update.is_troubled() || matches!(first, Some((Tier::Standing, _))) => UpgradeState::Stuck,
         Course::Running => UpgradeState::InProgress,
-        _ if matches!(first, Some((Tier::Setup, _))) || step.is_some_and(|step| step.phase == Some(CiPhase::Pre)) => {
+        _ if matches!(first, Some((Tier::Setup, Cause::CiInfrastructure)))
+            || step.is_some_and(|step| step.phase == Some(CiPhase::Pre)) =>
+        {
             UpgradeState::NotStarted
         }
         // No upgrade gets under way in a step this short.
-        _ if step.is_some_and(|step| {
-            step.name.contains("upgrade") && step.ms.is_some_and(|ms| ms < 2 * crate::time::MINUTE)
-        }) =>
-        {
+        _ if step.is_some_and(|step| step.name.contains("upgrade") && step.ms.is_some_and(|ms| ms < 2 * MINUTE)) => {
             UpgradeState::NotStarted
         }
         _ => UpgradeState::Unknown,

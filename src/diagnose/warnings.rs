@@ -3,7 +3,7 @@
 use super::draft::quotes;
 use super::wording;
 use crate::catalog::exceptions::NEVER_PROGRESSING;
-use crate::facts::{Cite, OperatorFact, Statement, UpdateFact};
+use crate::facts::{Cite, Complaint, OperatorFact, Statement, UpdateFact};
 use crate::report::{SpanKind, Status, SubjectKind, Warning, WarningKind};
 use crate::time::{MINUTE, spoken};
 use crate::timeline::{Course, Timeline};
@@ -96,7 +96,7 @@ fn briefly_unhealthy(timeline: &Timeline) -> Option<Warning> {
             let by_complaint = operator
                 .complaint
                 .as_ref()
-                .filter(|(complaint, _)| *complaint == crate::facts::Complaint::Tolerated)
+                .filter(|(complaint, _)| *complaint == Complaint::Tolerated)
                 .map(|(_, cite)| cite);
             Some((&**name, operator.fault.as_ref().map(|fault| &fault.cite).or(by_complaint)?))
         });

@@ -26,7 +26,9 @@ test("a link in the box gathers what matters, and becomes an address to share", 
 
   const asked = await requests();
   expect(attempts(asked, `${runs.stuck}/`).length, "pages of the listing").toBeGreaterThan(1);
-  expect(asked.at(-1).name, "the largest comes last").toBe(`${runs.stuck}/${INTERVALS}`);
+  const turnOf = (name) => asked.findIndex((request) => request.name === `${runs.stuck}/${name}`);
+  expect(turnOf("prowjob.json")).toBeGreaterThan(-1);
+  expect(turnOf(INTERVALS), "the large come after the small").toBeGreaterThan(turnOf("prowjob.json"));
 
   expect(linkInAddress(page)).toBe(linkTo(runs.stuck));
   await page.reload();

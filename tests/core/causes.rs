@@ -355,6 +355,7 @@ fn ci_infrastructure() {
         ),
         ("failed ci-infrastructure [release:latest]", "could not run steps: step [release:latest] failed:"),
         ("failed ci-infrastructure", "level=error msg=Error creating VPC: VpcLimitExceeded: too many"),
+        ("in-progress", &format!("{YOUNG_UPDATE}error describing volumes: RequestLimitExceeded")),
         (
             "failed step-failed e2e-demo-test",
             &format!(

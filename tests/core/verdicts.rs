@@ -104,6 +104,8 @@ fn warnings_are_not_failures() {
 fn the_upgrade_is_judged_apart_from_the_job() {
     let cases = [
         (UpgradeState::Completed, fixture("invariants.xml")),
+        (UpgradeState::Completed, "Starting upgrade to version=4.16.3\nReporting job state 'succeeded'".into()),
+        (UpgradeState::Unknown, fixture("playbook.txt")),
         (UpgradeState::Stuck, fixture("upgrade-status.txt")),
         (UpgradeState::NotStarted, "Bootstrap failed to complete".into()),
         (

@@ -16,6 +16,13 @@ pub const RULE: Rule = Rule {
 
 fn check(timeline: &Timeline) -> Vec<Draft> {
     let Some((fault, cites)) = &timeline.job.ci_fault else { return Vec::new() };
+    // A running cluster meets quotas too, and that is no fault of CI's.
+    if *fault == CiFault::Quota
+        && !timeline.job.is_known()
+        && (timeline.update.proof.is_some() || !timeline.operators.is_empty())
+    {
+        return Vec::new();
+    }
     let (what, reason, words) = match fault {
         CiFault::Lease => ("could not get a lease on a cloud account", "Lease", "failed to acquire lease"),
         CiFault::Quota => ("ran into a cloud quota", "Quota", "LimitExceeded"),

@@ -3,7 +3,7 @@ use crate::diagnose::advice::{self, MACHINE_CONFIG_NAMESPACE, run, say};
 use crate::diagnose::draft::{Depth, Draft, culprit};
 use crate::diagnose::wording;
 use crate::facts::{MachineFact, Pod};
-use crate::report::{Cause, Confidence, CulpritKind};
+use crate::report::{Cause, Confidence, CulpritKind, NextStep};
 use crate::timeline::Timeline;
 
 pub const RULE: Rule = Rule {
@@ -68,7 +68,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     vec![pools::holding(pools::pool_of(node, timeline), timeline, draft)]
 }
 
-fn steps(pod: Option<&Pod>) -> Vec<crate::report::NextStep> {
+fn steps(pod: Option<&Pod>) -> Vec<NextStep> {
     let budgets = "Look for a PodDisruptionBudget that allows no disruptions.";
     let located = pod.and_then(|pod| Some((&*pod.name, pod.namespace.as_deref()?)));
     let [first, second] = match located {

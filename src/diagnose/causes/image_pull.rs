@@ -4,7 +4,7 @@ use crate::diagnose::advice::{self, run, say};
 use crate::diagnose::draft::{Depth, Draft, culprit};
 use crate::diagnose::wording;
 use crate::facts::{MachineFact, Pod, UpdateFact};
-use crate::report::{Cause, CulpritKind, SubjectKind};
+use crate::report::{Cause, CulpritKind, NextStep, SubjectKind};
 use crate::timeline::{Timeline, Trouble};
 
 pub const RULE: Rule = Rule {
@@ -73,7 +73,7 @@ fn details(trouble: &Trouble) -> (Option<&str>, Option<&Pod>) {
     }
 }
 
-fn steps(node: Option<&str>, pod: Option<&Pod>, image: Option<&str>) -> Vec<crate::report::NextStep> {
+fn steps(node: Option<&str>, pod: Option<&Pod>, image: Option<&str>) -> Vec<NextStep> {
     let source = match pod.and_then(|pod| Some([&*pod.name, pod.namespace.as_deref()?])) {
         Some(names) => run("The pod's events give the registry's answer.", "oc describe pod/{} -n {}", &names),
         None => advice::read_daemon_log(node),

@@ -4,7 +4,7 @@ use crate::diagnose::advice::{self, run, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::wording;
 use crate::facts::{Outage, Topic, UNNAMED};
-use crate::report::{Cause, Confidence, CulpritKind};
+use crate::report::{Cause, Confidence, CulpritKind, NextStep};
 use crate::timeline::{Node, Timeline};
 
 pub const RULE: Rule = Rule {
@@ -136,7 +136,7 @@ fn by_test_alone(timeline: &Timeline) -> Option<Draft> {
     })
 }
 
-fn steps(node: Option<&str>) -> Vec<crate::report::NextStep> {
+fn steps(node: Option<&str>) -> Vec<NextStep> {
     let console = say(
         "If the kubelet does not answer, read the machine's serial console. The node may not have booted, or have no network.",
     );

@@ -4,7 +4,7 @@ use crate::diagnose::advice::{self, run, say};
 use crate::diagnose::draft::{Depth, Draft, culprit};
 use crate::diagnose::wording;
 use crate::facts::{Cite, ConfigError, MachineFact, UNNAMED};
-use crate::report::{Cause, Confidence, CulpritKind, SubjectKind};
+use crate::report::{Cause, Confidence, CulpritKind, NextStep, SubjectKind};
 use crate::timeline::Timeline;
 
 pub const RULE: Rule = Rule {
@@ -93,7 +93,7 @@ fn by_state(timeline: &Timeline) -> Option<Draft> {
     Some(pools::holding(pool.map(Into::into), timeline, draft))
 }
 
-fn describe_pool(pool: Option<&str>) -> crate::report::NextStep {
+fn describe_pool(pool: Option<&str>) -> NextStep {
     let text = "The pool's NodeDegraded and RenderDegraded conditions name each node at fault and its error.";
     let step = pool.map_or_else(
         || run(text, "oc describe machineconfigpools", &[]),

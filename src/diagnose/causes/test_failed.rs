@@ -3,7 +3,7 @@ use crate::catalog::operators::MACHINE_CONFIG;
 use crate::diagnose::advice::{self, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::wording;
-use crate::facts::{Stage, Topic, shortened};
+use crate::facts::{Stage, Statement, TestFact, Topic, shortened};
 use crate::report::{Cause, Confidence, CulpritKind, NextStep};
 use crate::timeline::{Course, Timeline};
 
@@ -112,11 +112,8 @@ fn unnamed(timeline: &Timeline) -> Option<Draft> {
     let tests = &timeline.tests;
     let is_explained = tests.blocking().any(|case| case.topic != Topic::Catchall) || timeline.update.is_troubled();
     let cites: Vec<_> = tests.lone_failure.iter().chain(&tests.failed_suite).cloned().collect();
-    let has_own_finding = |statement: &crate::facts::Statement| {
-        matches!(
-            statement.test(),
-            Some(crate::facts::TestFact::InvariantBroken | crate::facts::TestFact::DisruptionExceeded { .. })
-        )
+    let has_own_finding = |statement: &Statement| {
+        matches!(statement.test(), Some(TestFact::InvariantBroken | TestFact::DisruptionExceeded { .. }))
     };
     (!is_explained && !cites.is_empty() && !timeline.statements.iter().any(has_own_finding)).then(|| Draft {
         cites,

@@ -82,12 +82,15 @@ impl Known {
 /// The match with the rest of its record: from its line's time or start, where near, to the next time or line end.
 fn quoted_range(text: &str, found: Range<usize>) -> Range<usize> {
     const LEAD_BYTES: usize = 160;
+    /// More than this before the time is prose, and no prefix of the line.
+    const PREFIX_BYTES: usize = 16;
     const TAIL_BYTES: usize = 260;
     let line_start = text::line_start(text, found.start, LEAD_BYTES + 1);
+    let is_near = found.start - line_start < LEAD_BYTES - 4;
     let start = match text::times(&text[line_start..found.start]).next_back() {
-        _ if found.start - line_start < LEAD_BYTES - 4 => line_start,
-        Some((_, time)) => line_start + time.start,
-        None => found.start,
+        Some((_, time)) if time.start > PREFIX_BYTES || !is_near => line_start + time.start,
+        _ if is_near => line_start,
+        _ => found.start,
     };
     let tail = &text[found.end..text::line_end(text, found.end, TAIL_BYTES)];
     let next_record = text::times(tail).find(|(time, _)| !time.has_year).map(|(_, range)| range.start);

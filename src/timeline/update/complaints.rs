@@ -2,10 +2,11 @@
 //!
 //! It retries for ever, and a healthy update passes through many errors that clear within seconds.
 
-use super::{Course, Update};
-use crate::facts::{Stage, Standing, Statement, UpdateFact};
+use super::{Course, Update, latest, stating};
+use crate::facts::UpdateFact::{self, *};
+use crate::facts::{Complaint, Stage, Standing, Statement};
 use crate::report::{Status, SubjectKind};
-use crate::time::MINUTE;
+use crate::time::{MINUTE, Time};
 use crate::timeline::Row;
 
 /// It repeats a complaint that still holds more often than this.
@@ -13,85 +14,97 @@ const REPEATED_WITHIN_MS: u64 = 5 * MINUTE;
 /// The upgrade test quotes the last message right after its own.
 const QUOTED_WITHIN_BYTES: u64 = 900;
 
-pub fn standing(said: &[&Statement], rows: &[Row], update: &Update) -> Vec<Statement> {
-    use UpdateFact::*;
-    let those = |wanted: fn(&UpdateFact) -> bool| {
-        said.iter().copied().filter(move |statement| statement.update().is_some_and(wanted))
-    };
-    let complaints = || {
-        those(|fact| {
-            matches!(
-                fact,
-                Operators { .. } | ManifestFailed(_) | ReleaseRefused(_) | Blocked { .. } | Reconciling(_) | Stalled
-            )
-        })
-    };
+const MOST_KEPT: usize = 200;
 
-    let gave_up: Vec<_> = those(|fact| *fact == GaveUp(Stage::ControlPlane)).take(8).collect();
-    let is_quoted = |statement: &&Statement| {
-        gave_up.iter().any(|end| {
-            statement.cite.closely_follows(&end.cite, QUOTED_WITHIN_BYTES)
-                && statement.time.is_none_or(|_| statement.cite.line == end.cite.line)
-        })
-    };
-    let last_word: Vec<_> = complaints().filter(is_quoted).cloned().collect();
+pub fn standing(said: &[&Statement], rows: &[Row], update: &Update) -> Vec<Statement> {
+    let last_word = quoted_by_test(said);
     if last_word.iter().any(|statement| !matches!(statement.update(), Some(Blocked { .. }))) {
         return last_word;
     }
-
-    let heard = those(|fact| matches!(fact, Working { percent: Some(_), .. } | AtVersion(_))).chain(complaints());
-    let last_heard =
-        heard.filter(|statement| statement.standing != Standing::Current).filter_map(|statement| statement.time).max();
-    let recovered = rows
-        .iter()
-        .rfind(|row| row.is(SubjectKind::ClusterVersion, "Failing") && row.condition.status == Status::False)
-        .and_then(|row| row.time);
-    let last_progress = super::latest(those(|fact| matches!(fact, Working { percent: Some(1..), .. })));
-    // The percentage falls and climbs again as it retries, so only a new height shows that it got past an error.
-    let mut height = None;
-    let last_advance = said
-        .iter()
-        .filter(|statement| match statement.update() {
-            Some(Working { percent: percent @ Some(_), .. }) if *percent > height => {
-                std::mem::replace(&mut height, *percent).is_some()
-            }
-            _ => false,
-        })
-        .fold(None, |_, advance| Some(advance));
-    let stands = |statement: &&Statement| {
-        let is_refusal = matches!(statement.update(), Some(ReleaseRefused(_)));
-        let is_outdated = statement.time.is_some_and(|time| {
-            let is_failure = !matches!(statement.update(), Some(Operators { complaint, .. }) if *complaint < crate::facts::Complaint::NotRolledOut);
-            last_heard.is_some_and(|last| last.since(time) > REPEATED_WITHIN_MS) || (is_failure && recovered.is_some_and(|recovered| recovered > time))
-        });
-        let was_overtaken = match update.course {
-            Course::Complete => true,
-            Course::ControlPlaneDone => {
-                update.proof.as_ref().is_some_and(|proof| !statement.cite.is_below(proof)) && !is_refusal
-            }
-            _ => false,
-        };
-        match statement.standing {
-            Standing::Current if statement.time.is_none() => true,
-            Standing::Current => {
-                !matches!(statement.update(), Some(Operators { complaint: crate::facts::Complaint::Updating, .. }))
-                    || update.is_running()
-            }
-            _ if is_refusal => !was_overtaken && last_progress.is_none_or(|progress| !progress.is_after(statement)),
-            _ => {
-                !is_outdated
-                    && !was_overtaken
-                    && last_advance
-                        .is_none_or(|advance| !advance.is_after(statement) || advance.cite.line == statement.cite.line)
-            }
-        }
-    };
+    let since = Aftermath::new(said, rows, update);
     let mut standing: Vec<Statement> = Vec::new();
-    for statement in complaints().rev().filter(stands) {
-        if standing.len() < 200 && standing.iter().all(|known| known.fact != statement.fact) {
+    for statement in stating(said, is_complaint).rev().filter(|statement| !since.takes_back(statement)) {
+        if standing.len() < MOST_KEPT && standing.iter().all(|known| known.fact != statement.fact) {
             standing.push(statement.clone());
         }
     }
     standing.reverse();
     standing
+}
+
+fn is_complaint(fact: &UpdateFact) -> bool {
+    matches!(fact, Operators { .. } | ManifestFailed(_) | ReleaseRefused(_) | Blocked { .. } | Reconciling(_) | Stalled)
+}
+
+/// The complaints that the upgrade test gave up on.
+fn quoted_by_test(said: &[&Statement]) -> Vec<Statement> {
+    let ends: Vec<_> = stating(said, |fact| *fact == GaveUp(Stage::ControlPlane)).take(8).collect();
+    let is_quoted_by = |complaint: &Statement, end: &Statement| {
+        let is_own_line = complaint.time.is_some() && complaint.cite.line != end.cite.line;
+        complaint.cite.closely_follows(&end.cite, QUOTED_WITHIN_BYTES) && !is_own_line
+    };
+    stating(said, is_complaint)
+        .filter(|complaint| ends.iter().any(|end| is_quoted_by(complaint, end)))
+        .cloned()
+        .collect()
+}
+
+/// The later signs that can show a complaint to be over.
+struct Aftermath<'a> {
+    update: &'a Update,
+    last_heard: Option<Time>,
+    /// When Failing last went False.
+    recovered: Option<Time>,
+    last_progress: Option<&'a Statement>,
+    /// The percentage falls and climbs again as it retries, so only a new height shows that it got past an error.
+    last_advance: Option<&'a Statement>,
+}
+
+impl<'a> Aftermath<'a> {
+    fn new(said: &[&'a Statement], rows: &[Row], update: &'a Update) -> Self {
+        let heard =
+            stating(said, |fact| is_complaint(fact) || matches!(fact, Working { percent: Some(_), .. } | AtVersion(_)));
+        let logged = heard.filter(|statement| statement.standing != Standing::Current);
+        let is_recovery =
+            |row: &&Row| row.is(SubjectKind::ClusterVersion, "Failing") && row.condition.status == Status::False;
+        let (mut height, mut last_advance) = (None, None);
+        for statement in said {
+            if let Some(Working { percent, .. }) = statement.update()
+                && *percent > height
+            {
+                last_advance = height.map(|_| *statement);
+                height = *percent;
+            }
+        }
+        Self {
+            update,
+            last_heard: logged.filter_map(|statement| statement.time).max(),
+            recovered: rows.iter().rfind(is_recovery).and_then(|row| row.time),
+            last_progress: latest(stating(said, |fact| matches!(fact, Working { percent: Some(1..), .. }))),
+            last_advance,
+        }
+    }
+
+    fn takes_back(&self, complaint: &Statement) -> bool {
+        let update = self.update;
+        let is_only_waiting =
+            matches!(complaint.update(), Some(Operators { complaint: Complaint::Updating | Complaint::Tolerated, .. }));
+        if complaint.standing == Standing::Current {
+            return complaint.time.is_some() && is_only_waiting && !update.is_running();
+        } else if update.course == Course::Complete {
+            return true;
+        } else if matches!(complaint.update(), Some(ReleaseRefused(_))) {
+            return self.last_progress.is_some_and(|progress| progress.is_after(complaint));
+        }
+        let is_outdated = complaint.time.is_some_and(|time| {
+            let went_unrepeated = self.last_heard.is_some_and(|last| last.since(time) > REPEATED_WITHIN_MS);
+            went_unrepeated || (!is_only_waiting && self.recovered.is_some_and(|recovered| recovered > time))
+        });
+        let has_finished = update.course == Course::ControlPlaneDone
+            && update.proof.as_ref().is_some_and(|proof| !complaint.cite.is_below(proof));
+        let has_advanced = self
+            .last_advance
+            .is_some_and(|advance| advance.is_after(complaint) && advance.cite.line != complaint.cite.line);
+        is_outdated || has_finished || has_advanced
+    }
 }
