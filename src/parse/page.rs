@@ -98,7 +98,10 @@ impl<'t> Page<'t> {
     }
 
     pub fn add(&mut self, condition: Condition) {
-        if condition.cite.offset >= self.context.hoped_until || condition.is_unhealthy() {
+        // Nobody makes up a time for what they hoped to see.
+        let is_hope =
+            condition.cite.offset < self.context.hoped_until && condition.time.is_none() && !condition.is_unhealthy();
+        if !is_hope {
             self.facts.add_condition(condition);
         }
     }

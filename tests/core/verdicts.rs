@@ -29,6 +29,10 @@ fn prose_and_hopes_are_no_evidence() {
             &format!("{stuck}Expected results:\nversion 4.16.3 True False 1m Cluster version is 4.16.3"),
         ),
         ("succeeded", &format!("{stuck}An hour later:\nversion 4.16.3 True False 1m Cluster version is 4.16.3")),
+        (
+            "unknown",
+            "Expected results: no blip\nJul 01 10:00:00.000 E clusteroperator/etcd changed Degraded to True\nJul 01 10:00:09.000 W clusteroperator/etcd changed Degraded to False",
+        ),
         ("unknown", "Cluster version is 4.16.2\nUnable to connect to the server: EOF"),
         ("failed", "version 4.16.2 True True 2d Working towards 4.16.3: 12% complete"),
     ]);

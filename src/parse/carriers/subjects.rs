@@ -114,7 +114,9 @@ pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &s
         {
             Some(unnamed(SubjectKind::Pool))
         }
-        _ if described.is_some_and(|subject| r#type != "Degraded" || subject.kind != SubjectKind::ClusterVersion) => {
+        _ if described.is_some_and(|subject| subject.kind != SubjectKind::ClusterVersion) => described.cloned(),
+        // `oc get clusterversion` heads most reports, and an operator's conditions often follow with no heading.
+        "Available" | "Progressing" | "Upgradeable" if described.is_some() && !is_operators(message) => {
             described.cloned()
         }
         "Available" | "Progressing" | "Degraded" | "Upgradeable" => subject_by_wording(message).or_else(|| {
@@ -146,4 +148,8 @@ pub fn subject_by_wording(message: &str) -> Option<Subject> {
         }
         _ => None,
     })
+}
+
+fn is_operators(message: &str) -> bool {
+    subject_by_wording(message).is_some_and(|subject| subject.kind == SubjectKind::Operator)
 }

@@ -21,9 +21,10 @@ use super::prefilter::{Lines, Prefilter};
 use super::text;
 use crate::facts::{Fact, Statement};
 
-/// How far a match may reach from its anchor.
-const REACH_BEFORE: usize = 300;
-const REACH_AFTER: usize = 900;
+/// How far before and after its anchor a match may reach. A search that fails reads all of that.
+const REACH: (usize, usize) = (160, 400);
+/// The same for a pattern with a list of operators or free text in it.
+const LONG_REACH: (usize, usize) = (300, 900);
 
 pub struct Message {
     /// Every match holds one of these. Each has at least eight bytes.
@@ -38,6 +39,7 @@ pub struct Message {
 pub(super) struct Known {
     message: &'static Message,
     pattern: Pattern,
+    reach: (usize, usize),
 }
 
 pub(super) fn all() -> &'static [Known] {
@@ -55,12 +57,17 @@ pub(super) fn all() -> &'static [Known] {
             installer::MESSAGES,
             ci_operator::MESSAGES,
         ];
-        lists.into_iter().flatten().map(|message| Known { message, pattern: Pattern::new(message.pattern) }).collect()
+        lists.into_iter().flatten().map(Known::new).collect()
     });
     &ALL
 }
 
 impl Known {
+    fn new(message: &'static Message) -> Self {
+        let is_long = ["%l", ".*?", "[^"].iter().any(|part| message.pattern.contains(part));
+        Self { message, pattern: Pattern::new(message.pattern), reach: if is_long { LONG_REACH } else { REACH } }
+    }
+
     pub fn anchors(&self) -> &'static [&'static str] {
         self.message.anchors
     }
@@ -68,8 +75,8 @@ impl Known {
     /// Reads it in text that no carrier has claimed.
     pub fn read_bare(&self, page: &mut Page, anchor: &Range<usize>, matched_until: &mut u64) {
         let Some(fresh_bytes) = page.offset_of(anchor.start).checked_sub(*matched_until) else { return };
-        let before = fresh_bytes.min(REACH_BEFORE as u64) as usize;
-        let Some(found) = page.find(&self.pattern, anchor, before, REACH_AFTER) else { return };
+        let before = fresh_bytes.min(self.reach.0 as u64) as usize;
+        let Some(found) = page.find(&self.pattern, anchor, before, self.reach.1) else { return };
         *matched_until = page.offset_of(found.end());
         if let Some(fact) = (self.message.fact)(&found) {
             let mut cite = page.cite(quoted_range(page.text, found.range()));
@@ -121,7 +128,7 @@ pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
     let mut facts = Vec::new();
     for hit in hits.iter().take(MOST_HITS) {
         let (known, until) = (&all()[hit.owner], &mut matched_until[hit.owner]);
-        let range = hit.start.saturating_sub(REACH_BEFORE).max(*until)..text.len().min(hit.end + REACH_AFTER);
+        let range = hit.start.saturating_sub(known.reach.0).max(*until)..text.len().min(hit.end + known.reach.1);
         if let Some(found) = known.pattern.find_over(text, range, &(hit.start..hit.end)) {
             *until = found.end();
             facts.extend((known.message.fact)(&found).map(|fact| (fact, found.range())));

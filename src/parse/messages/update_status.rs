@@ -56,7 +56,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Completion:      97% (32 operators updated, 1 updating, 0 waiting)",
     },
     Message {
-        anchors: &["Updating:"],
+        anchors: &["Completion:"],
         pattern: r"Updating: (%l) Completion:",
         fact: |found| {
             let names = found.get(1)?.split(',').map(|name| name.trim().into()).collect();

@@ -75,7 +75,7 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"the "master" pool should be updated before the CVO reports available at the new version"#,
     },
     Message {
-        anchors: &["ClusterOperators", "failed to settle operators"],
+        anchors: &["did not settle", "Operators did", "failed to settle operators"],
         pattern: r"ClusterOperators did not settle|failed to settle operators",
         fact: |_| fact(UpdateFact::GaveUp(Stage::Settling)),
         sample: "ClusterOperators did not settle:",
