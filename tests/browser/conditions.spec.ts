@@ -62,6 +62,7 @@ test("50,000 rows are sorted, filtered and paged with few of them in the page", 
   const tally = region(page, "Condition changes").getByRole("status");
   await expect(tally).toHaveText("25,000 of 50,000 rows");
   await page.getByLabel("Problems only").uncheck();
+  await expect(tally).toHaveText("50,000 of 50,000 rows");
   await page.getByRole("spinbutton", { name: "Page" }).fill("1000");
   await page.keyboard.press("Enter");
   await expect(rows(page).last()).toContainText("change 49999.");
