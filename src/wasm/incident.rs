@@ -185,6 +185,10 @@ impl Incident {
 
     /// The report so far, if a source has come since the last one and there is a verdict to show.
     pub fn provisional_report(&self) -> Option<Report> {
+        // With nothing left to read, the final report is next, and a large one is costly to make twice.
+        if self.unread.borrow().is_empty() {
+            return None;
+        }
         let part = self.first_run().or_else(|| self.parts.borrow().first().cloned())?;
         let sources = self.sources.borrow();
         self.has_unreported_source.take().then(|| part.run.provisional_report(sources.values().map(Rc::as_ref)))?
