@@ -2,7 +2,7 @@
 
 use super::draft::Tier;
 use crate::catalog::operators::{MACHINE_CONFIG, run_level};
-use crate::facts::{CaseResult, CiPhase, OperatorVersion, Stage, UNNAMED};
+use crate::facts::{CaseResult, CiPhase, OperatorVersion, Stage, UNNAMED, UpdateFact};
 use crate::report::{Cause, Job, OperatorState, OperatorUpdate, Outcome, Phase, PhaseName, PhaseState, Progress};
 use crate::report::{NodeState, Test, TestResult, UpgradeState, Verdict};
 use crate::time::{MINUTE, Time};
@@ -159,6 +159,8 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
         .pools
         .values()
         .any(|pool| pool.state.updating == Some(true) && is_from_update(pool.updating_since));
+    let is_awaiting_pools = timeline.tests.passed_suite.is_none()
+        && timeline.statements.iter().any(|statement| statement.update() == Some(&UpdateFact::AwaitingPools));
     match update.course {
         _ if timeline.is_install() => UpgradeState::NotStarted,
         Course::Complete | Course::ControlPlaneDone if update.rolled_back && update.gave_up.is_none() => {
@@ -170,7 +172,11 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
         Course::ControlPlaneDone if is_of_machines || matches!(update.gave_up, Some((Stage::Pools, _))) => {
             UpgradeState::Stuck
         }
-        Course::ControlPlaneDone if are_nodes_updating && first.is_none() => UpgradeState::InProgress,
+        Course::ControlPlaneDone
+            if (are_nodes_updating || is_awaiting_pools) && first.is_none() && timeline.job.end.is_none() =>
+        {
+            UpgradeState::InProgress
+        }
         Course::ControlPlaneDone => UpgradeState::Completed,
         Course::Running if update.is_troubled() || matches!(first, Some((Tier::Standing, _))) => UpgradeState::Stuck,
         Course::Running => UpgradeState::InProgress,

@@ -48,6 +48,8 @@ pub enum UpdateFact {
     Stalled,
     Idle,
     Reached(Milestone),
+    /// The upgrade test has seen the new version, and pools come next.
+    AwaitingPools,
     GaveUp(Stage),
     ApiUnreachable,
 }

@@ -8,6 +8,9 @@ fn each_carrier_gives_its_rows() {
     let unexplained = &["dns Degraded=True -"][..];
     let cases = [
         (degraded, "Oct 17 18:41:52.205 E clusteroperator/dns changed Degraded to True: Sync: no pods"),
+        (degraded, "Oct 7 18:41:52.205 E clusteroperator/dns changed Degraded to True: Sync: no pods"),
+        (degraded, "clusteroperator/dns changed Degraded to True: Sync: no pods"),
+        (degraded, "52.205 E clusteroperator/dns condition/Degraded reason/Sync status/True no pods"),
         (unexplained, "Oct 17 18:41:52.205 E clusteroperator/dns changed Failing to True: no pods"),
         (unexplained, "Oct 17 18:41:52.205 E clusteroperator/dns changed Degraded to True: PodsDegraded: no pods"),
         (

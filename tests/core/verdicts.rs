@@ -110,6 +110,7 @@ fn the_upgrade_is_judged_apart_from_the_job() {
         (UpgradeState::Completed, fixture("invariants.xml")),
         (UpgradeState::Completed, "Starting upgrade to version=4.16.3\nReporting job state 'succeeded'".into()),
         (UpgradeState::Unknown, fixture("playbook.txt")),
+        (UpgradeState::InProgress, "Completed upgrade to 4.16.3\nWaiting on pools to be upgraded".into()),
         (UpgradeState::Stuck, fixture("upgrade-status.txt")),
         (UpgradeState::NotStarted, "Bootstrap failed to complete".into()),
         (

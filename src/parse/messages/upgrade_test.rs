@@ -24,6 +24,12 @@ pub const MESSAGES: &[Message] = &[
         sample: "Completed upgrade to 4.16.3",
     },
     Message {
+        anchors: &["Completed upgrade", "Waiting on pools"],
+        pattern: r"Completed upgrade to %v|Waiting on pools to be upgraded",
+        fact: |_| fact(UpdateFact::AwaitingPools),
+        sample: "Waiting on pools to be upgraded",
+    },
+    Message {
         anchors: &["All pools completed"],
         pattern: r"All pools completed upgrade",
         fact: |_| fact(UpdateFact::Reached(Milestone::Complete)),

@@ -58,7 +58,7 @@ struct Frame {
 }
 
 fn read(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    let frame = frame_before(page, anchor.start)?;
+    let Some(frame) = frame_before(page, anchor.start) else { return read_cut(page, anchor) };
     let (body_end, end) = record_end(page, &frame, anchor.end);
     page.spend(end - frame.start);
     let (body, exception) = split_exception(page.text, frame.body_start..body_end, end);
@@ -74,6 +74,20 @@ fn read(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     }
     let interval = Interval::from_text(body, Some(frame.time), frame.form);
     interval.state(page, quoted, ruling).then_some(end)
+}
+
+/// A line whose time was cut off, or respelled, when it was pasted.
+fn read_cut(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    static LEAD: Pattern = Pattern::new(r"\A[\W\d]*(?:(?:[A-Z][a-z]{2} )?[\d :.]*(?:- %d )?[IWE] )?\z");
+    let line = text::line_around(page.text, anchor.start, limits::MESSAGE_BYTES);
+    let (lead, body) = (&page.text[line.start..anchor.start], &page.text[anchor.start..line.end]);
+    page.spend(line.len());
+    (body.starts_with("cluster") && lead.len() < 60 && page.context.case.is_none() && LEAD.is_in(lead)).then_some(())?;
+    let time = page.time_before(anchor.start);
+    let form = if time.is_some() { Form::Change } else { Form::Sighting { age_ms: None } };
+    let (body, exception) = split_exception(page.text, anchor.start..line.end, line.end);
+    let interval = Interval { form, ..Interval::from_text(body, time, Form::Change) };
+    interval.state(page, line.clone(), exception.map(|why| Ruling::Excepted(why.into()))).then_some(line.end)
 }
 
 fn frame_before(page: &Page, anchor: usize) -> Option<Frame> {
