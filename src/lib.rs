@@ -8,6 +8,7 @@ mod facts;
 mod generated;
 pub mod ingest;
 pub mod limits;
+mod order;
 mod parse;
 pub mod prow;
 pub mod report;
@@ -19,6 +20,7 @@ pub mod viewer;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
+use order::Order;
 #[doc(hidden)]
 pub use parse::Search;
 use report::Report;
@@ -27,7 +29,7 @@ pub use source::{Source, SourceReader};
 /// Diagnoses the sources as one incident. Their order makes no difference.
 pub fn analyze<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Report {
     let mut sources: Vec<_> = sources.into_iter().collect();
-    sources.sort_by_cached_key(|source| source.order());
+    sources.order_by(|one, other| one.compare(other));
     let left_out = sources.split_off(sources.len().min(limits::SOURCES));
     let mut summaries: Vec<_> = sources.iter().map(|source| source.summary().clone()).collect();
     if let Some(first) = left_out.first() {

@@ -1,11 +1,12 @@
 //! Reads one named stream of bytes.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use crate::facts::Facts;
 use crate::ingest::Decoder;
 use crate::limits;
-use crate::parse::{JunitSplitter, Scanner, Search};
+use crate::parse::{JunitSplitter, Search};
 use crate::report::{SourceStatus, SourceSummary};
 
 /// How much of the start of a source decides whether it is text.
@@ -35,19 +36,15 @@ impl Source {
     }
 
     /// By name, and among those of one name by what they hold.
-    pub(crate) fn order(&self) -> impl Ord {
-        let facts = &self.facts;
-        let texts = facts
-            .conditions
-            .iter()
-            .map(|condition| &condition.cite)
-            .chain(facts.statements.iter().map(|statement| &statement.cite));
-        (
-            &self.summary.name,
-            self.summary.bytes,
-            self.summary.facts,
-            texts.take(16).map(|cite| &cite.text).collect::<Vec<_>>(),
-        )
+    pub(crate) fn compare(&self, other: &Self) -> Ordering {
+        fn outline(source: &Source) -> (&str, u64, u32) {
+            (&source.summary.name, source.summary.bytes, source.summary.facts)
+        }
+        fn quotes(Source { facts, .. }: &Source) -> impl Iterator<Item = &str> {
+            let of_conditions = facts.conditions.iter().map(|condition| &*condition.cite.text);
+            of_conditions.chain(facts.statements.iter().map(|statement| &*statement.cite.text)).take(16)
+        }
+        outline(self).cmp(&outline(other)).then_with(|| quotes(self).cmp(quotes(other)))
     }
 
     fn without_text(name: &str, status: SourceStatus, problem: &str) -> Self {
@@ -71,7 +68,7 @@ impl SourceReader {
     #[doc(hidden)]
     pub fn searching(name: &str, search: Search) -> Self {
         let name: Arc<str> = name.into();
-        let splitter = JunitSplitter::new(name.clone(), Scanner::new(name.clone(), search));
+        let splitter = JunitSplitter::new(name.clone(), search);
         Self {
             decoder: Decoder::default(),
             text: TextReader { name, splitter, measure: Measure::default(), stop: None },
@@ -147,14 +144,14 @@ impl TextReader {
             };
         }
         let (mut facts, last_line) = self.splitter.finish();
-        facts.problems.extend(self.stop.map(Stop::problem));
+        self.stop.into_iter().for_each(|stop| facts.add_problem(stop.problem()));
         let summary = SourceSummary {
             name: self.name.to_string(),
             status: if facts.problems.is_empty() { SourceStatus::Read } else { SourceStatus::Partial },
             bytes: self.measure.bytes,
             lines: last_line - u32::from(self.measure.line_bytes == 0),
             facts: facts.count() as u32,
-            problems: facts.problems.iter().cloned().collect(),
+            problems: facts.problems.clone(),
         };
         Source { summary, facts }
     }

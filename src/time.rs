@@ -1,16 +1,14 @@
 //! Times and durations as OpenShift's programs print them.
 
-use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime};
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, Timelike};
 
 pub const SECOND: u64 = 1000;
 pub const MINUTE: u64 = 60 * SECOND;
 pub const HOUR: u64 = 60 * MINUTE;
 pub const DAY: u64 = 24 * HOUR;
 
-const EPOCH: DateTime = DateTime::constant(1970, 1, 1, 0, 0, 0, 0);
 /// Holds times until their year is known. A leap year, so that every day has a place.
-const PLACEHOLDER_YEAR: i16 = 2000;
+const PLACEHOLDER_YEAR: i32 = 2000;
 const MONTHS: [&[u8]; 12] =
     [b"Jan", b"Feb", b"Mar", b"Apr", b"May", b"Jun", b"Jul", b"Aug", b"Sep", b"Oct", b"Nov", b"Dec"];
 
@@ -56,7 +54,7 @@ impl Time {
         let mut length = clock_at + 8 + fraction_len;
         let (zone_minutes, zone_len) = if year.is_some() { zone(&text[length..]) } else { (0, 0) };
         length += zone_len;
-        let date = Date::new(year.map_or(PLACEHOLDER_YEAR, |year| year as i16), month as i8, day as i8).ok()?;
+        let date = NaiveDate::from_ymd_opt(year.unwrap_or(PLACEHOLDER_YEAR), month as u32, day as u32)?;
         let ms = midnight_ms(date) + i64::from((seconds - zone_minutes * 60) * 1000 + fraction_ms);
         Some((Self { ms, has_year: year.is_some(), precise: fraction_len > 0 }, length))
     }
@@ -69,7 +67,7 @@ impl Time {
     pub fn nearest_to(self, reference: Self) -> Self {
         let (own, year) = (self.civil(), reference.civil().year());
         let of_day = self.ms - midnight_ms(own.date());
-        let candidates = (year - 1..=year + 1).filter_map(|year| Date::new(year, own.month(), own.day()).ok());
+        let candidates = (year - 1..=year + 1).filter_map(|year| own.date().with_year(year));
         let ms = candidates.map(|date| midnight_ms(date) + of_day).min_by_key(|ms| ms.abs_diff(reference.ms));
         Self { ms: ms.unwrap_or(self.ms), ..self }
     }
@@ -86,40 +84,38 @@ impl Time {
     /// RFC 3339, with `-` in place of a year that is not known.
     pub fn text(self) -> String {
         let at = self.civil();
-        let mut text = String::with_capacity(24);
-        let mut put = |value: i16, width: u32, then: &str| {
-            text.extend((0..width).rev().map(|place| char::from(b'0' + (value / 10_i16.pow(place) % 10) as u8)));
-            text.push_str(then);
-        };
-        if self.has_year {
-            put(at.year(), 4, "-")
-        } else {
-            put(0, 0, "--")
+        let mut text = *b"0000-00-00T00:00:00.000Z";
+        let (year, ms) = (at.year().unsigned_abs(), at.nanosecond() / 1_000_000);
+        let fields =
+            [(4, year), (7, at.month()), (10, at.day()), (13, at.hour()), (16, at.minute()), (19, at.second())];
+        for (mut end, mut value) in fields.into_iter().chain([(23, ms)]) {
+            while value > 0 && end > 0 {
+                end -= 1;
+                text[end] = b'0' + (value % 10) as u8;
+                value /= 10;
+            }
         }
-        for (value, then) in
-            [(at.month(), "-"), (at.day(), "T"), (at.hour(), ":"), (at.minute(), ":"), (at.second(), "")]
-        {
-            put(value.into(), 2, then);
-        }
-        if self.precise {
-            put(0, 0, ".");
-            put(at.millisecond(), 3, "");
-        }
-        text + "Z"
+        let (start, end) = (if self.has_year { 0 } else { 3 }, if self.precise { 23 } else { 19 });
+        text[3] = if self.has_year { text[3] } else { b'-' };
+        text[end] = b'Z';
+        String::from_utf8_lossy(&text[start..=end]).into_owned()
     }
 
-    fn civil(self) -> DateTime {
-        EPOCH.saturating_add(SignedDuration::from_millis(self.ms))
+    fn civil(self) -> NaiveDateTime {
+        DateTime::from_timestamp_millis(self.ms).unwrap_or_default().naive_utc()
     }
 }
 
-fn midnight_ms(date: Date) -> i64 {
-    date.duration_since(EPOCH.date()).as_secs() * 1000
+fn midnight_ms(date: NaiveDate) -> i64 {
+    i64::from(date.to_epoch_days()) * DAY as i64
 }
 
 fn digits(text: &[u8], at: usize, count: usize) -> Option<i32> {
-    let add = |sum, byte: &u8| byte.is_ascii_digit().then(|| sum * 10 + i32::from(byte - b'0'));
-    text.get(at..at + count)?.iter().try_fold(0, add)
+    let mut sum = 0;
+    for byte in text.get(at..at + count)? {
+        sum = sum * 10 + i32::from(byte.is_ascii_digit().then(|| byte - b'0')?);
+    }
+    Some(sum)
 }
 
 /// Milliseconds and length of a leading `.678901`.
@@ -162,10 +158,19 @@ pub fn parse_duration(text: &str) -> Option<u64> {
             "y" | "year" | "years" => 365 * DAY,
             _ => return None,
         };
-        total = Some(total.unwrap_or(0.0) + number.parse::<f64>().ok()? * scale as f64);
+        total = Some(scaled(number, scale)?.checked_add(total.unwrap_or(0))?);
         rest = after;
     }
-    total.filter(|&ms| ms < (3650 * DAY) as f64).map(|ms| ms.round() as u64)
+    total.filter(|&ms| ms < 3650 * DAY)
+}
+
+/// A decimal number times `scale`, rounded. Parsing it as a float would add 15 KB to the WASM.
+fn scaled(number: &str, scale: u64) -> Option<u64> {
+    let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
+    let places = fraction.len().min(6);
+    let (whole, unit) = (whole.parse::<u64>().ok()?, 10_u64.pow(places as u32));
+    let fraction = digits(fraction.as_bytes(), 0, places)? as u64;
+    whole.checked_mul(scale)?.checked_add((fraction * scale + unit / 2) / unit)
 }
 
 /// A duration for a sentence: `318 ms`, `4 s`, `50 min`, `2 h 5 min`, `5 days`.

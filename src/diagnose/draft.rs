@@ -4,6 +4,7 @@ use super::wording;
 use crate::catalog::dependencies::Support;
 use crate::catalog::operators::{self, UNKNOWN_COMPONENT};
 use crate::facts::{Cite, Topic, UNNAMED};
+use crate::order::Order;
 use crate::report::{Cause, ChainLink, Confidence, Culprit, CulpritKind, Evidence, Finding, LinkKind, NextStep};
 use crate::timeline::Timeline;
 
@@ -149,7 +150,7 @@ impl Draft {
 
     fn evidence(&self, timeline: &Timeline) -> Vec<Evidence> {
         let mut victims: Vec<_> = self.victims.iter().filter_map(|name| timeline.operators.get(name)).collect();
-        victims.sort_by_key(|operator| !operator.blocks_update);
+        victims.order_by_key(|operator| !operator.blocks_update);
         let of_victim = victims.first().into_iter().flat_map(|operator| {
             [operator.fault.as_ref().map(|fault| &fault.cite), operator.complaint.as_ref().map(|(_, cite)| cite)]
         });

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, Tier};
 use super::invariants;
 use crate::facts::{Ruling, shortened};
+use crate::order::{Order, sorted_indexes};
 use crate::report::{self, Cause, Condition, CulpritKind, Role, Span, SubjectKind};
 use crate::time::Time;
 use crate::timeline::{Period, Row, Timeline};
@@ -14,22 +15,17 @@ use crate::timeline::{Period, Row, Timeline};
 pub fn conditions_and_spans(timeline: &Timeline, drafts: &[Draft]) -> (Vec<Condition>, report::Timeline) {
     let spans = &timeline.spans;
     let mut periods: Vec<_> = spans.upgrade.iter().chain(&spans.machine_config).chain(&spans.others).collect();
-    periods.sort_by_key(|period| period.start.ms);
+    periods.order_by_key(|period| period.start.ms);
     let of_rows = timeline.rows.iter().filter_map(|row| Some((row.time?, row.duration_ms)));
     let extents = of_rows.chain(periods.iter().map(|period| (period.start, period.ms)));
     let start = extents.clone().map(|(time, _)| time).min();
     let end = extents.map(|(time, ms)| time.plus(ms.unwrap_or(0))).chain(timeline.update.last_seen).max();
     let offset = |time: Time| start.map_or(0, |start| time.since(start));
 
-    let mut order: Vec<_> = timeline
-        .rows
-        .iter()
-        .enumerate()
-        .map(|(index, row)| (row.time.map_or(i64::MAX, |time| time.ms), index))
-        .collect();
-    order.sort_unstable();
+    let times: Vec<_> = timeline.rows.iter().map(|row| row.time.map_or(i64::MAX, |time| time.ms)).collect();
+    let order = sorted_indexes(times.len(), &|one, other| times[one].cmp(&times[other]));
     let blame = blame(drafts);
-    let condition = |(_, index): (i64, usize)| {
+    let condition = |index: usize| {
         let row = &timeline.rows[index];
         let (bad, said) =
             (row.condition.is_unhealthy() || row.is_violation() || is_flagged(row, timeline, &blame), &row.condition);

@@ -2,7 +2,8 @@
 
 use super::draft::Tier;
 use crate::catalog::operators::{MACHINE_CONFIG, run_level};
-use crate::facts::{CaseResult, CiPhase, OperatorVersion, Stage, UNNAMED, UpdateFact};
+use crate::facts::{CaseResult, CiPhase, Milestone, OperatorVersion, Stage, UNNAMED, UpdateFact};
+use crate::order::Order;
 use crate::report::{Cause, Job, OperatorState, OperatorUpdate, Outcome, Phase, PhaseName, PhaseState, Progress};
 use crate::report::{NodeState, Test, TestResult, UpgradeState, Verdict};
 use crate::time::{MINUTE, Time};
@@ -34,7 +35,7 @@ pub fn tests(timeline: &Timeline) -> Vec<Test> {
         line: case.cite.line,
     };
     let mut tests: Vec<_> = timeline.tests.cases.iter().map(test).collect();
-    tests.sort_by_key(|test| test.result);
+    tests.order_by_key(|test| test.result);
     tests
 }
 
@@ -42,7 +43,7 @@ pub fn progress(timeline: &Timeline, verdict: &Verdict) -> Progress {
     let update = &timeline.update;
     let named = timeline.operators.iter().filter(|(name, _)| *name != UNNAMED);
     let mut operators: Vec<_> = named.map(|(name, operator)| operator_state(name, operator, timeline)).collect();
-    operators.sort_by_key(|operator| operator.run_level);
+    operators.order_by_key(|operator| operator.run_level);
     let nodes = timeline.machines.nodes.values().filter(|node| node.state.name != UNNAMED);
     Progress {
         from: update.from.clone(),
@@ -160,7 +161,11 @@ pub fn upgrade_state(timeline: &Timeline, first: Option<(Tier, Cause)>) -> Upgra
         .values()
         .any(|pool| pool.state.updating == Some(true) && is_from_update(pool.updating_since));
     let is_awaiting_pools = timeline.tests.passed_suite.is_none()
-        && timeline.statements.iter().any(|statement| statement.update() == Some(&UpdateFact::AwaitingPools));
+        && timeline
+            .statements
+            .update
+            .iter()
+            .any(|statement| statement.update() == Some(&UpdateFact::Reached(Milestone::AwaitingPools)));
     match update.course {
         _ if timeline.is_install() => UpgradeState::NotStarted,
         Course::Complete | Course::ControlPlaneDone if update.rolled_back && update.gave_up.is_none() => {

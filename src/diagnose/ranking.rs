@@ -1,12 +1,11 @@
 //! Finds each draft's victims, drops the drafts that another explains, and puts the rest in order.
 
-use std::collections::BTreeSet;
-
 use super::causes::RULES;
 use super::draft::{Depth, Draft, Tier};
 use crate::catalog::dependencies::Support;
 use crate::catalog::operators::{self, run_level};
 use crate::limits;
+use crate::order::{Order, distinct};
 use crate::report::{Cause, Confidence, CulpritKind};
 use crate::timeline::Timeline;
 
@@ -37,7 +36,7 @@ pub fn ranked(timeline: &Timeline) -> Vec<Draft> {
         }
         draft.blocks_update |= is_named || !is_anything_named;
     }
-    drafts.sort_by_key(|draft| {
+    drafts.order_by_key(|draft| {
         let level = draft.culprit_named(CulpritKind::Operator).map(run_level);
         (
             draft.tier,
@@ -60,7 +59,7 @@ pub fn ranked(timeline: &Timeline) -> Vec<Draft> {
 /// Operators that lean on what it undermines, and those that lean on them.
 fn add_victims(draft: &mut Draft, timeline: &Timeline) {
     let support_of = |name: &String| operators::find(name).map(|known| Support::Operator(known.name));
-    let mut victims: BTreeSet<String> = draft
+    let mut victims: Vec<String> = draft
         .victims
         .drain(..)
         .filter(|name| timeline.operators.get(name).is_some_and(|operator| operator.is_ailing()))
@@ -69,15 +68,16 @@ fn add_victims(draft: &mut Draft, timeline: &Timeline) {
     while let Some(support) = lost.pop() {
         for known in operators::OPERATORS {
             if timeline.operators.get(known.name).is_some_and(|operator| operator.leans_on.contains(&support))
-                && victims.insert(known.name.into())
+                && !victims.iter().any(|victim| victim == known.name)
             {
+                victims.push(known.name.into());
                 lost.push(Support::Operator(known.name));
             }
         }
     }
     victims.retain(|victim| draft.culprit_named(CulpritKind::Operator) != Some(victim));
-    draft.victims = victims.into_iter().collect();
-    draft.victims.sort_by_key(|name| run_level(name));
+    draft.victims = distinct(victims);
+    draft.victims.order_by_key(|name| run_level(name));
 }
 
 fn explains(deeper: &Draft, draft: &Draft) -> bool {

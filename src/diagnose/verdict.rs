@@ -119,8 +119,11 @@ fn no_failure<'a>(timeline: &'a Timeline, upgrade: UpgradeState) -> Option<Plain
     use Outcome::{InProgress, Succeeded};
     let update = &timeline.update;
     let (name, how_far) = the_update(timeline);
-    let recap =
-        timeline.statements.iter().find(|statement| matches!(statement.playbook(), Some(PlaybookFact::Recap { .. })));
+    let recap = timeline
+        .statements
+        .playbook
+        .iter()
+        .find(|statement| matches!(statement.playbook(), Some(PlaybookFact::Recap { .. })));
     let took = update.age_ms.filter(|&ms| ms > 0).map(|ms| format!(" in {}", spoken(ms))).unwrap_or_default();
     let plain = match (&timeline.job.end, upgrade) {
         (Some((JobEnd::Passed, cite)), _) => {
@@ -197,7 +200,7 @@ fn unknown<'a>(timeline: &'a Timeline, sources: &[SourceSummary]) -> Plain<'a> {
     let plain = |title, summary: &str| Plain::new(Outcome::Unknown, Confidence::Low, title, summary);
     let with = |status| sources.iter().find(|source| source.status == status);
     let problem = |source: &SourceSummary| format!("{}: {}", source.name, source.problems.join(" "));
-    let playbook = timeline.statements.iter().find(|statement| statement.playbook().is_some());
+    let playbook = timeline.statements.playbook.iter().find(|statement| statement.playbook().is_some());
     if let Some(cite) = &timeline.update.unreachable {
         let summary = "The API server could not be reached, so the state of the update is not known.";
         let missing =

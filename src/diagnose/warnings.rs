@@ -1,9 +1,12 @@
 //! Things worth knowing that are not failures.
 
+use rustc_hash::FxHashSet;
+
 use super::draft::quotes;
 use super::wording;
 use crate::catalog::exceptions::NEVER_PROGRESSING;
 use crate::facts::{Cite, Complaint, OperatorFact, Statement, UpdateFact};
+use crate::order::Order;
 use crate::report::{SpanKind, Status, SubjectKind, Warning, WarningKind};
 use crate::time::{MINUTE, spoken};
 use crate::timeline::{Course, Timeline};
@@ -24,7 +27,7 @@ fn about<'a>(
     summary: impl Fn(String) -> String,
 ) -> Option<Warning> {
     let (mut names, cites): (Vec<_>, Vec<_>) = found.unzip();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     names.dedup();
     (!names.is_empty()).then(|| Warning {
         kind,
@@ -34,7 +37,7 @@ fn about<'a>(
 }
 
 fn stating<'a>(timeline: &'a Timeline, fact: &UpdateFact) -> Option<&'a Statement> {
-    timeline.statements.iter().find(|statement| statement.update() == Some(fact))
+    timeline.statements.update.iter().find(|statement| statement.update() == Some(fact))
 }
 
 fn paused_pools(timeline: &Timeline) -> Option<Warning> {
@@ -75,7 +78,7 @@ fn forced(timeline: &Timeline) -> Option<Warning> {
 }
 
 fn incomplete(timeline: &Timeline) -> Option<Warning> {
-    let versions = timeline.statements.iter().filter_map(|statement| match statement.update()? {
+    let versions = timeline.statements.update.iter().filter_map(|statement| match statement.update()? {
         UpdateFact::NeverCompleted(version) => Some((&**version, &statement.cite)),
         UpdateFact::History { entries, .. } => {
             Some((entries.get(1).filter(|entry| !entry.completed)?.version.as_deref()?, &statement.cite))
@@ -121,7 +124,7 @@ fn never_progressing(timeline: &Timeline) -> Option<Warning> {
         && update.started.is_some()
         && update.ended.is_some()
         && minor(&update.from) != minor(&update.to);
-    let progressed: std::collections::BTreeSet<_> = timeline
+    let progressed: FxHashSet<_> = timeline
         .rows
         .iter()
         .filter(|row| is_whole && row.is(SubjectKind::Operator, "Progressing"))
@@ -150,7 +153,7 @@ fn slow_nodes(timeline: &Timeline) -> Option<Warning> {
 }
 
 fn alerts(timeline: &Timeline) -> Option<Warning> {
-    let firing = timeline.statements.iter().filter_map(|statement| match statement.operator()? {
+    let firing = timeline.statements.operator.iter().filter_map(|statement| match statement.operator()? {
         OperatorFact::AlertFiring(name) => Some((&**name, &statement.cite)),
         _ => None,
     });

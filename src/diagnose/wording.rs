@@ -21,7 +21,7 @@ pub fn list(names: &[impl AsRef<str>]) -> String {
 /// `Node worker-a`, or `A node` when the input does not name it.
 pub fn named(kind: &str, name: Option<&str>) -> String {
     match name.filter(|name| *name != UNNAMED) {
-        Some(name) => format!("{}{} {name}", kind[..1].to_uppercase(), &kind[1..]),
+        Some(name) => format!("{}{} {name}", kind[..1].to_ascii_uppercase(), &kind[1..]),
         None => format!("{} {kind}", if kind.starts_with(['a', 'e', 'i', 'o', 'u']) { "An" } else { "A" }),
     }
 }

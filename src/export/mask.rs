@@ -92,7 +92,7 @@ pub fn mask_json(json: &str) -> Option<String> {
             continue;
         };
         output += &json[copied..start];
-        output += &serde_json::Value::String(replacement).to_string();
+        output += &serde_json::to_string(&replacement).ok()?;
         copied = end;
     }
     (copied > 0).then(|| output + &json[copied..])

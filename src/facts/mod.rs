@@ -18,12 +18,15 @@ pub use store::*;
 pub use test::*;
 pub use update::*;
 
+use std::sync::Arc;
+
 use crate::time::Time;
 
 /// A fact, with when and where it was printed.
 #[derive(Debug, Clone)]
 pub struct Statement {
-    pub fact: Fact,
+    /// Shared, as each report takes a copy of every statement.
+    pub fact: Arc<Fact>,
     pub time: Option<Time>,
     pub cite: Cite,
     /// Whose message it is, where its carrier tells.
@@ -62,7 +65,7 @@ macro_rules! groups {
 
         impl Statement {
             pub fn $getter(&self) -> Option<&$group> {
-                if let Fact::$variant(fact) = &self.fact { Some(fact) } else { None }
+                if let Fact::$variant(fact) = &*self.fact { Some(fact) } else { None }
             }
         }
     )*};
@@ -78,6 +81,10 @@ groups! {
 }
 
 impl Statement {
+    pub fn new(fact: impl Into<Fact>, time: Option<Time>, cite: Cite, standing: Standing) -> Self {
+        Self { fact: Arc::new(fact.into()), time, cite, speaker: None, standing }
+    }
+
     /// By the clock where both have a time, and otherwise by their order in one source.
     pub fn is_after(&self, other: &Self) -> bool {
         match (self.time, other.time) {

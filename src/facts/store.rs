@@ -1,14 +1,17 @@
 //! The facts of one source, held within the limits.
 
-use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use memchr::arch::all::is_equal;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Condition, Statement, Subject};
+use super::{Cite, Condition, Statement, Subject};
 use crate::limits;
 use crate::time::{DAY, Time};
 
 const MOST_DATES: usize = 64;
+const RECENT_WORDS: usize = 4096;
 
 #[derive(Default)]
 pub struct Facts {
@@ -17,16 +20,25 @@ pub struct Facts {
     /// Full dates in the text, from which a line with no year takes one.
     pub dates: Vec<Time>,
     /// What was left out, for the reader of the report.
-    pub problems: BTreeSet<String>,
+    pub problems: Vec<String>,
     subjects: FxHashSet<Subject>,
-    /// The condition last kept with this time and length of text.
-    by_time: FxHashMap<(i64, usize), usize>,
+    /// The quote last read with this time and length.
+    quotes: FxHashMap<(i64, usize), Arc<str>>,
+    /// Types, reasons and messages, each in the slot of its hash. Most recur, and are then held once.
+    recent_words: FxHashMap<usize, Arc<str>>,
 }
 
 impl Facts {
-    /// Whether this very text already gave a condition. Logs repeat their timeline several times.
-    pub fn has_condition(&self, time: Time, text: &str) -> bool {
-        self.by_time.get(&(time.ms, text.len())).is_some_and(|&index| &*self.conditions[index].cite.text == text)
+    /// Whether this very text has been read before. Logs repeat their timeline several times.
+    pub fn has_read(&self, time: Time, text: &str) -> bool {
+        self.quotes.get(&(time.ms, text.len())).is_some_and(|known| is_equal(known.as_bytes(), text.as_bytes()))
+    }
+
+    pub fn note_read(&mut self, time: Time, cite: &Cite) {
+        if self.quotes.len() >= limits::CONDITIONS {
+            self.quotes.clear();
+        }
+        self.quotes.insert((time.ms, cite.text.len()), cite.text.clone());
     }
 
     pub fn add_condition(&mut self, mut condition: Condition) {
@@ -43,9 +55,21 @@ impl Facts {
         }
         if let Some(time) = condition.time {
             self.add_date(time);
-            self.by_time.insert((time.ms, condition.cite.text.len()), self.conditions.len());
+            self.note_read(time, &condition.cite);
         }
+        self.share(&mut condition.r#type);
+        condition.reason.iter_mut().chain(&mut condition.message).for_each(|words| self.share(words));
         self.conditions.push(condition);
+    }
+
+    fn share(&mut self, words: &mut Arc<str>) {
+        // Long messages differ most at their ends.
+        let end = &words.as_bytes()[words.len().saturating_sub(16)..];
+        let slot = FxBuildHasher.hash_one((words.len(), end)) as usize % RECENT_WORDS;
+        match self.recent_words.get(&slot) {
+            Some(known) if is_equal(known.as_bytes(), words.as_bytes()) => *words = known.clone(),
+            _ => drop(self.recent_words.insert(slot, words.clone())),
+        }
     }
 
     pub fn add_statement(&mut self, statement: Statement) {
@@ -68,7 +92,10 @@ impl Facts {
     }
 
     pub fn add_problem(&mut self, problem: impl Into<String>) {
-        self.problems.insert(problem.into());
+        let problem = problem.into();
+        if let Err(index) = self.problems.binary_search(&problem) {
+            self.problems.insert(index, problem);
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -86,7 +113,7 @@ impl Facts {
         });
         self.conditions = kept.map(|(_, condition)| condition).collect();
         self.conditions.reverse();
-        self.by_time.clear();
+        self.quotes.clear();
         self.add_problem(format!("It holds over {limit} conditions. The last ones, and each last state, were kept."));
     }
 }

@@ -48,8 +48,6 @@ pub enum UpdateFact {
     Stalled,
     Idle,
     Reached(Milestone),
-    /// The upgrade test has seen the new version, and pools come next.
-    AwaitingPools,
     GaveUp(Stage),
     ApiUnreachable,
 }
@@ -116,6 +114,8 @@ pub enum Milestone {
     Acknowledged,
     /// The cluster-version operator is done. Pools may not be.
     ControlPlaneDone,
+    /// The same as the upgrade test sees it, which goes on to wait for the pools.
+    AwaitingPools,
     Complete,
 }
 

@@ -4,10 +4,10 @@
 //! as one between collapsed Jenkins lines, becomes a carriage return.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::hint::black_box;
 
-use memchr::{memchr_iter, memchr2, memmem, memrchr};
-use regex::bytes::Regex;
+use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
+use wide::u8x16;
 
 use crate::time::Time;
 
@@ -16,16 +16,26 @@ const PIECE_BYTES: usize = 256 << 10;
 const ESCAPE: u8 = 0x1b;
 const NO_BREAK_SPACE_LEAD: u8 = 0xc2;
 
-/// The escape itself is often lost in a paste.
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?-u)\x1b\[[0-9;?]*[A-Za-z]|\[[0-9][0-9;]*m").expect("a valid pattern"));
-static STAMP_END: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("Z]"));
-
 #[derive(Default)]
 pub struct CleanText {
     pub text: String,
     /// The time that a wrapper gave to the line that starts at each offset.
     pub stamps: Vec<(usize, Time)>,
+}
+
+impl CleanText {
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.stamps.clear();
+    }
+
+    /// Becomes what `other` holds from an offset on.
+    pub fn copy_end(&mut self, other: &Self, from: usize) {
+        self.clear();
+        self.text.reserve(other.text.capacity());
+        self.text.push_str(&other.text[from..]);
+        self.stamps.extend(other.stamps.iter().filter_map(|&(at, time)| Some((at.checked_sub(from)?, time))));
+    }
 }
 
 #[derive(Default)]
@@ -38,8 +48,7 @@ impl Unwrapper {
         while !text.is_empty() {
             let room = text.ceil_char_boundary(PIECE_BYTES - self.unfinished_line.len());
             let piece = &text.as_bytes()[..room];
-            let line_end =
-                if self.unfinished_line.is_empty() { memrchr(b'\n', piece) } else { memchr::memchr(b'\n', piece) };
+            let line_end = if self.unfinished_line.is_empty() { memrchr(b'\n', piece) } else { memchr(b'\n', piece) };
             let (taken, rest) = text.split_at(line_end.map_or(room, |end| end + 1));
             if line_end.is_some() && self.unfinished_line.is_empty() {
                 clean_lines(taken, out);
@@ -62,32 +71,68 @@ impl Unwrapper {
 /// Copies runs of lines that need nothing, which is nearly all of them.
 fn clean_lines(text: &str, out: &mut CleanText) {
     let bytes = text.as_bytes();
-    let odd_byte_from = |at: usize| memchr2(ESCAPE, NO_BREAK_SPACE_LEAD, &bytes[at..]).map_or(usize::MAX, |i| at + i);
-    let stamp_from = |at: usize| STAMP_END.find(&bytes[at..]).map_or(usize::MAX, |i| at + i);
-    let (mut odd_byte, mut stamp) = (odd_byte_from(0), stamp_from(0));
-    let (mut copied, mut start) = (0, 0);
-    for end in memchr_iter(b'\n', bytes).map(|at| at + 1).chain([bytes.len()]) {
-        let line = &bytes[start..end];
-        let may_have_prefix = matches!(line.trim_ascii_start().first(), Some(b'>' | b'[' | b'0'..=b'2'));
-        if may_have_prefix || odd_byte < end || stamp < end || line.ends_with(b"\r\n") {
-            out.text.push_str(&text[copied..start]);
-            clean_line(&text[start..end], out);
-            copied = end;
-            odd_byte = if odd_byte < end { odd_byte_from(end) } else { odd_byte };
-            stamp = if stamp < end { stamp_from(end) } else { stamp };
-        }
-        start = end;
+    let mut copied = 0;
+    while let Some(at) = if may_have_prefix(&bytes[copied..]) { Some(copied) } else { sign_of_wrapper(bytes, copied) } {
+        let start = copied + memrchr(b'\n', &bytes[copied..at]).map_or(0, |end| end + 1);
+        let end = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
+        out.text.push_str(&text[copied..start]);
+        clean_line(&text[start..end], out);
+        copied = end;
     }
     out.text.push_str(&text[copied..]);
+}
+
+fn may_have_prefix(line: &[u8]) -> bool {
+    let first = line.iter().find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
+    matches!(first, Some(b'>' | b'[' | b'0'..=b'2'))
+}
+
+/// A place in the next line that may need cleaning. One pass looks for every sign, as this sees all the text.
+#[inline(never)]
+fn sign_of_wrapper(bytes: &[u8], mut at: usize) -> Option<usize> {
+    const LANES: usize = 16;
+    let sign_at = |at: usize| match bytes[at..] {
+        [ESCAPE | NO_BREAK_SPACE_LEAD, ..] | [b'Z', b']', ..] | [b'\r', b'\n', ..] => Some(at),
+        [b'\n', ..] if may_have_prefix(&bytes[at + 1..]) => Some(at + 1),
+        _ => None,
+    };
+    // V8 would otherwise build each of these anew in every round.
+    let [line_feed, carriage_return, escape, lead, zone, open, close, quote] =
+        black_box([b'\n', b'\r', ESCAPE, NO_BREAK_SPACE_LEAD, b'Z', b'[', b']', b'>'].map(u8x16::splat));
+    let suspects = |own: &[u8; LANES], next: &[u8; LANES]| {
+        let (own, next) = (u8x16::from_array(*own), u8x16::from_array(*next));
+        let (ends_next, is_low) = (next.simd_eq(line_feed), next.min(quote).simd_eq(next));
+        let odd_start = own.simd_eq(line_feed) & ((is_low ^ ends_next) | next.simd_eq(open));
+        let odd_end = own.simd_eq(carriage_return) & ends_next;
+        let stamp = own.simd_eq(zone) & next.simd_eq(close);
+        (odd_start | odd_end | stamp | own.simd_eq(escape) | own.simd_eq(lead)).to_bitmask()
+    };
+    for (own, next) in bytes[at..].as_chunks().0.iter().zip(bytes.get(at + 1..)?.as_chunks().0) {
+        let mut suspects = suspects(own, next);
+        while suspects != 0 {
+            if let Some(sign) = sign_at(at + suspects.trailing_zeros() as usize) {
+                return Some(sign);
+            }
+            suspects &= suspects - 1;
+        }
+        at += LANES;
+    }
+    (at..bytes.len()).find_map(sign_at)
 }
 
 fn clean_line(raw: &str, out: &mut CleanText) {
     let body = raw.strip_suffix('\n').map(|body| body.trim_end_matches('\r'));
     let plain = without_colour(body.unwrap_or(raw));
-    let plain = if plain.contains('\u{a0}') { Cow::Owned(plain.replace('\u{a0}', " ")) } else { plain };
-    for (index, part) in plain.split('\r').enumerate() {
-        out.text.extend((index > 0).then_some('\r'));
-        let mut rest = without_prefixes(part, out);
+    let plain = if memchr(NO_BREAK_SPACE_LEAD, plain.as_bytes()).is_some() {
+        Cow::Owned(plain.replace('\u{a0}', " "))
+    } else {
+        plain
+    };
+    let mut start = 0;
+    for end in memchr_iter(b'\r', plain.as_bytes()).chain([plain.len()]) {
+        out.text.extend((start > 0).then_some('\r'));
+        let mut rest = without_prefixes(&plain[start..end], out);
+        start = end + 1;
         while let Some(stamp) = inner_stamp(rest) {
             out.text.push_str(&rest[..stamp]);
             out.text.push('\r');
@@ -98,11 +143,34 @@ fn clean_line(raw: &str, out: &mut CleanText) {
     out.text.extend(body.map(|_| '\n'));
 }
 
+/// The escape itself is often lost in a paste. Such codes are taken off only where one of them resets the colour.
 fn without_colour(line: &str) -> Cow<'_, str> {
-    if !line.contains('\x1b') && !line.contains("[0m") {
+    let bytes = line.as_bytes();
+    let openings = || memchr2_iter(ESCAPE, b'[', bytes);
+    if !openings().any(|at| bytes[at] == ESCAPE || bytes[at..].starts_with(b"[0m")) {
         return Cow::Borrowed(line);
     }
-    Cow::Owned(String::from_utf8_lossy(&COLOUR.replace_all(line.as_bytes(), b"")).into_owned())
+    let (mut plain, mut copied) = (String::with_capacity(line.len()), 0);
+    for at in openings() {
+        if let Some(length) = colour_code(&bytes[at..]).filter(|_| at >= copied) {
+            plain.push_str(&line[copied..at]);
+            copied = at + length;
+        }
+    }
+    Cow::Owned(plain + &line[copied..])
+}
+
+/// The length of the code that the text starts with.
+fn colour_code(text: &[u8]) -> Option<usize> {
+    let has_escape = text[0] == ESCAPE;
+    let parameters = text[usize::from(has_escape)..].strip_prefix(b"[")?;
+    let count = parameters
+        .iter()
+        .take_while(|&&byte| matches!(byte, b'0'..=b'9' | b';') || (has_escape && byte == b'?'))
+        .count();
+    let last = parameters.get(count)?;
+    let is_code = if has_escape { last.is_ascii_alphabetic() } else { *last == b'm' && parameters[0].is_ascii_digit() };
+    is_code.then_some(text.len() - parameters.len() + count + 1)
 }
 
 fn without_prefixes<'a>(mut line: &'a str, out: &mut CleanText) -> &'a str {
@@ -122,7 +190,8 @@ fn without_prefixes<'a>(mut line: &'a str, out: &mut CleanText) -> &'a str {
 
 /// Jenkins's `[2021-05-09T11:26:00.008Z]`, and the same after ci-operator's level.
 fn bracketed_stamp(text: &str) -> Option<(Time, usize)> {
-    let inner = ["[", "INFO[", "WARN[", "ERRO[", "DEBU[", "FATA["].iter().find_map(|open| text.strip_prefix(open))?;
+    let is_level = matches!(text.as_bytes().first_chunk(), Some(b"INFO" | b"WARN" | b"ERRO" | b"DEBU" | b"FATA"));
+    let inner = text[if is_level { "INFO".len() } else { 0 }..].strip_prefix('[')?;
     let (time, length) = Time::read(inner.as_bytes())?;
     inner[length..].starts_with(']').then(|| (time, text.len() - inner.len() + length + 1))
 }
@@ -136,7 +205,8 @@ fn bare_stamp(text: &str) -> Option<(Time, usize)> {
 
 /// Where the next of several lines that were collapsed into one starts.
 fn inner_stamp(text: &str) -> Option<usize> {
-    STAMP_END.find_iter(text.as_bytes()).find_map(|end| {
+    memchr_iter(b']', text.as_bytes()).find_map(|close| {
+        let end = text[..close].strip_suffix('Z')?.len();
         let from = end.saturating_sub(32);
         let open = from + memrchr(b'[', &text.as_bytes()[from..end])?;
         let starts_here =

@@ -3,13 +3,15 @@
 //! Tags are cut out here, because one text can be a log of many megabytes and a pull parser would hold it whole.
 
 use std::borrow::Cow;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use memchr::{memchr, memchr_iter, memmem};
+use memchr::{memchr, memchr_iter};
 use quick_xml::events::attributes::Attributes;
 use rustc_hash::FxHashSet;
 
-use super::{Scanner, test_names, text};
+use super::blocks::Blocks;
+use super::scanner::Scanner;
+use super::{Search, test_names, text};
 use crate::facts::{CaseResult, Cite, Fact, Facts, Ruling, Standing, Statement, shortened};
 
 const OPENING: &str = "<testcase";
@@ -17,8 +19,6 @@ const OPENING: &str = "<testcase";
 const TAG_BYTES: usize = 8 << 20;
 const ENTITY_BYTES: usize = 10;
 const FAILURE_BYTES: usize = 600;
-
-static FIND_OPENING: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new(OPENING));
 
 struct Case {
     number: u32,
@@ -43,7 +43,7 @@ enum Mode {
 
 pub struct JunitSplitter {
     source: Arc<str>,
-    scanner: Scanner,
+    blocks: Blocks,
     mode: Mode,
     /// Text that cannot be told apart until more comes.
     held: String,
@@ -57,11 +57,12 @@ pub struct JunitSplitter {
 }
 
 impl JunitSplitter {
-    pub fn new(source: Arc<str>, scanner: Scanner) -> Self {
+    pub fn new(source: Arc<str>, search: Search) -> Self {
+        let blocks = Blocks::new(Scanner::new(source.clone()), search);
         let (held, tag, failed, passed) = Default::default();
         Self {
             source,
-            scanner,
+            blocks,
             mode: Mode::Outside,
             held,
             tag,
@@ -86,17 +87,17 @@ impl JunitSplitter {
     /// Gives the facts, and the number of the last line.
     pub fn finish(mut self) -> (Facts, u32) {
         let rest = std::mem::take(&mut self.tag) + &self.held;
-        self.scanner.push(&rest);
-        self.scanner.flush();
+        self.blocks.push(&rest);
+        self.blocks.flush();
         if self.mode != Mode::Outside {
-            self.scanner.facts.add_problem("Its JUnit ends within a test case, so later results are missing.");
+            self.blocks.scanner().facts.add_problem("Its JUnit ends within a test case, so later results are missing.");
             // Whatever follows a tag that is never closed may be no part of that case.
             self.unjudged = self.case.take_if(|case| case.failure.is_none()).map(|case| case.number);
             self.end_case();
         }
         self.judge_failures();
-        let (line, _) = self.scanner.position();
-        (self.scanner.facts, line)
+        let line = self.blocks.scanner().line;
+        (std::mem::take(&mut self.blocks.scanner().facts), line)
     }
 
     /// Reads the start of the text and says how much it took, or nothing if it needs more.
@@ -104,7 +105,7 @@ impl JunitSplitter {
         let bytes = text.as_bytes();
         bytes.first()?;
         match self.mode {
-            Mode::Outside => match FIND_OPENING.find(bytes) {
+            Mode::Outside => match text::position(text, OPENING) {
                 Some(0) if bytes.get(OPENING.len())?.is_ascii_whitespace() => self.open_tag(),
                 Some(at) => self.pass_on(&text[..at.max(1)]),
                 None => self.pass_on(&text[..text.len() - partial_end(text, OPENING)]),
@@ -145,7 +146,7 @@ impl JunitSplitter {
                 fits.then_some(c)
             }));
         }
-        self.scanner.push(text);
+        self.blocks.push(text);
         Some(text.len()).filter(|&length| length > 0)
     }
 
@@ -176,14 +177,14 @@ impl JunitSplitter {
         let is_known = ["testcase", "failure", "error", "skipped", "system-out", "system-err"]
             .contains(&name.trim_start_matches('/'));
         if !is_known {
-            return self.scanner.push(tag);
+            return self.blocks.push(tag);
         }
         let attribute = |wanted: &str| {
             let mut attributes = Attributes::html(tag.trim_end_matches(['>', '/']), name_end);
             let found = attributes.with_checks(false).map_while(Result::ok).find(|pair| pair.key.as_ref() == wanted)?;
             Some(decoded(&found.value).into_owned())
         };
-        self.scanner.flush();
+        self.blocks.flush();
         let mut unread_lines = memchr_iter(b'\n', tag.as_bytes()).count();
         match (name, &mut self.case) {
             ("testcase", _) => self.begin_case(tag, attribute("name").unwrap_or_default(), attribute("lifecycle")),
@@ -195,12 +196,12 @@ impl JunitSplitter {
                 let message = message.unwrap_or_default();
                 unread_lines -= memchr_iter(b'\n', message.as_bytes()).count();
                 self.pass_on(&message);
-                self.scanner.flush();
+                self.blocks.flush();
                 self.case.iter_mut().for_each(|case| case.in_failure = !tag.ends_with("/>"));
             }
             _ => {}
         }
-        self.scanner.skip_lines(unread_lines);
+        self.blocks.scanner().skip_lines(unread_lines);
         if name == "/testcase" || (name == "testcase" && tag.ends_with("/>")) {
             self.end_case();
         }
@@ -210,15 +211,15 @@ impl JunitSplitter {
         self.end_case();
         self.cases_seen += 1;
         let (number, name): (_, Arc<str>) = (self.cases_seen, text::after(name.trim(), 0, 2000).into());
-        let (line, offset) = self.scanner.position();
+        let (line, offset) = (self.blocks.scanner().line, self.blocks.offset());
         let cite = Cite { source: self.source.clone(), line, offset, text: text::after(tag, 0, 500).into() };
         let informing = lifecycle.as_deref() == Some("informing");
-        self.scanner.context.case = Some((number, name.clone()));
+        self.blocks.scanner().context.case = Some((number, name.clone()));
         self.case = Some(Case { number, name, cite, informing, skipped: false, failure: None, in_failure: false });
     }
 
     fn end_case(&mut self) {
-        self.scanner.context.case = None;
+        self.blocks.scanner().context.case = None;
         let Some(case) = self.case.take() else { return };
         if case.failure.is_some() {
             if self.failed.len() < crate::limits::STATEMENTS {
@@ -250,7 +251,7 @@ impl JunitSplitter {
                 .into_iter()
                 .for_each(|fact| self.state(fact, &case));
         }
-        let facts = &mut self.scanner.facts;
+        let facts = &mut self.blocks.scanner().facts;
         facts.statements.retain(|statement| match statement.standing {
             Standing::InCase(number) => blocking.contains(&number) || statement.fact.is_only_progress(),
             _ => true,
@@ -264,9 +265,8 @@ impl JunitSplitter {
     }
 
     fn state(&mut self, fact: Fact, case: &Case) {
-        let statement =
-            Statement { fact, time: None, cite: case.cite.clone(), speaker: None, standing: Standing::Loose };
-        self.scanner.facts.add_statement(statement);
+        let statement = Statement::new(fact, None, case.cite.clone(), Standing::Loose);
+        self.blocks.scanner().facts.add_statement(statement);
     }
 }
 

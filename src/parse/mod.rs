@@ -3,7 +3,9 @@
 //! A carrier is a frame, such as a monitor line, a table or a YAML object. A message is a sentence that a program
 //! prints, and may turn up in any carrier or in none. Each is found by its shape, wherever it stands in a line.
 
+mod blocks;
 mod carriers;
+mod errand;
 mod junit;
 pub mod messages;
 mod objects;
@@ -16,4 +18,4 @@ mod text;
 
 pub use junit::JunitSplitter;
 pub use page::Said;
-pub use scanner::{Scanner, Search};
+pub use prefilter::Search;

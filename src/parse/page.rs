@@ -65,6 +65,11 @@ impl<'t> Page<'t> {
         self.allowance.set(self.allowance.get().saturating_sub(bytes));
     }
 
+    /// Adds to the allowance for text that the scanner has passed.
+    pub(super) fn earn(&self, bytes: usize) {
+        self.allowance.set(self.allowance.get().saturating_add(bytes * limits::REREADS).min(1 << 30));
+    }
+
     pub fn offset_of(&self, at: usize) -> u64 {
         self.offset + at as u64
     }
@@ -114,12 +119,12 @@ impl<'t> Page<'t> {
 
     pub fn state_at(&mut self, fact: impl Into<Fact>, time: Option<Time>, cite: Cite) {
         let standing = self.context.case.as_ref().map_or(Standing::Loose, |(number, _)| Standing::InCase(*number));
-        self.keep(Statement { fact: fact.into(), time, cite, speaker: None, standing });
+        self.keep(Statement::new(fact, time, cite, standing));
     }
 
     /// States part of an object's state as it was read.
     pub fn state_current(&mut self, fact: impl Into<Fact>, cite: Cite) {
-        self.keep(Statement { fact: fact.into(), time: None, cite, speaker: None, standing: Standing::Current });
+        self.keep(Statement::new(fact, None, cite, Standing::Current));
     }
 
     /// States what a message says, where its carrier tells whose it is.

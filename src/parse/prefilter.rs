@@ -1,193 +1,285 @@
 //! Finds hundreds of phrases at once, so that a dull line costs almost nothing.
 //!
-//! It hashes five bytes at every fourth place. Any eight bytes hold one such sample whole, so each phrase is entered
-//! by the four samples of a stretch of eight. This needs no SIMD, which many-literal searchers lack in WASM.
+//! Each phrase is entered by one stretch of eight bytes. The text is sampled, five bytes at every fourth place, and any
+//! eight bytes hold one such sample whole. This needs no SIMD, which many-literal searchers lack in WASM.
 
 use std::ops::Range;
+
+use memchr::arch::all::is_prefix;
+use rustc_hash::FxHashMap;
 
 const SAMPLE_BYTES: usize = 5;
 const STRIDE: usize = 4;
 const STRETCH_BYTES: usize = SAMPLE_BYTES + STRIDE - 1;
-const TABLE_BITS: u32 = 17;
-const BUCKET_BITS: u32 = 12;
+/// Places that are sifted at once, a bit each.
+const BATCH: usize = u64::BITS as usize;
+const HASH_BITS: u32 = 15;
+/// How far into a phrase its stretch may start.
+const LEAD_BYTES: usize = 24;
+/// The most text that a wrapped phrase is taken to cover.
+const WRAPPED_BYTES: usize = 400;
 
 /// Words that fill real logs. A stretch that shares samples with them would be looked at too often.
 const COMMON: &str = r#"time="20 level=info msg="operator status: processing event" namespace/openshift-cluster-version
  condition/Progressing Degraded Available reason/ status/True status/False container/ kubernetes.io machine-config
  controller-manager apiserver deployment/ the node is not ready for [sig-network] [Suite:openshift/conformance/parallel]
  should be interval currentCondition.Type checking failed error upgrade "message": "reason": Timestamp         "
- Operator alertstate/pending Pending monitoring Monitor Namespace started: waiting running connect openshift.io/ Version"#;
+ Operator alertstate/pending Pending monitoring Monitor Namespace started: waiting running connect openshift.io/ Version
+ KubePodNotReady severity/warning severity=" with labels Release: connections monitorTest seconds condition came"#;
 
 /// One place where one owner's phrase stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hit {
     pub start: usize,
     pub owner: usize,
     pub end: usize,
 }
 
+/// How to look for the places worth parsing. Both ways find the same.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Search {
+    #[default]
+    Sampled,
+    /// Tries every place. Far slower, and simple enough to check the other by.
+    Exhaustive,
+}
+
 struct Entry {
     phrase: &'static [u8],
     owner: usize,
     stretch_at: usize,
-    /// The stretch's bytes as one word.
-    stretch: u64,
-    /// Where in the stretch this entry's sample starts.
-    lead: usize,
 }
+
+type Table = [u8; 1 << HASH_BITS];
 
 pub struct Prefilter {
-    /// One bit for each hash, small enough to stay in the nearest cache.
-    present: Box<[u8; 1 << (TABLE_BITS - 3)]>,
-    /// Where the entries start whose hashes begin with each run of bits.
-    buckets: Vec<u16>,
-    entries: Vec<Entry>,
-}
-
-/// Whether a line may have been wrapped in the middle of a phrase. Allowing for that makes the search slower.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lines {
-    Wrapped,
-    Whole,
+    /// By a sample's hash, a bit for each of the four places, up to its own, at which a stretch may start.
+    samples: Box<Table>,
+    /// By a stretch's hash, one if there is such a stretch.
+    stretches: Box<Table>,
+    entries: FxHashMap<u64, Vec<Entry>>,
 }
 
 impl Prefilter {
     /// Takes the phrases of each owner in turn. Each phrase has at least eight bytes.
-    pub fn new(owners: impl Iterator<Item = &'static [&'static str]>, lines: Lines) -> Self {
-        let common: rustc_hash::FxHashSet<&[u8]> = COMMON.as_bytes().windows(SAMPLE_BYTES).collect();
-        let mut entries = Vec::new();
+    pub fn new(owners: &mut dyn Iterator<Item = &'static [&'static str]>) -> Self {
+        let table = || Box::new([0; _]);
+        let (mut common, mut prefilter): (Box<Table>, _) =
+            (table(), Self { samples: table(), stretches: table(), entries: FxHashMap::default() });
+        (0..COMMON.len()).for_each(|at| common[sample_hash(word_at(COMMON.as_bytes(), at))] = 1);
         for (owner, phrases) in owners.enumerate() {
             for phrase in phrases.iter().map(|phrase| phrase.as_bytes()) {
-                let wanted = if lines == Lines::Wrapped { 2 } else { 1 };
-                for stretch_at in stretches(phrase, |sample| common.contains(sample)).take(wanted) {
-                    let stretch = word_at(phrase, stretch_at);
-                    entries.extend((0..STRIDE).map(|lead| Entry { phrase, owner, stretch_at, stretch, lead }));
+                let samples = |stretch: u64| [0, 1, 2, 3].map(|lead| sample_hash(stretch >> (8 * lead)));
+                let cost = |&at: &usize| samples(word_at(phrase, at)).iter().map(|&hash| common[hash]).sum::<u8>();
+                let stretch_at = (0..LEAD_BYTES.min(phrase.len() - STRETCH_BYTES) + 1).min_by_key(cost).unwrap_or(0);
+                let stretch = word_at(phrase, stretch_at);
+                for (lead, hash) in samples(stretch).into_iter().enumerate() {
+                    prefilter.samples[hash] |= 1 << (STRIDE - 1 - lead);
+                }
+                prefilter.stretches[stretch_hash(stretch)] = 1;
+                prefilter.entries.entry(stretch).or_default().push(Entry { phrase, owner, stretch_at });
+            }
+        }
+        prefilter
+    }
+
+    /// Finds the places in `range` where a stretch may start. Before `wrapped_until`, a line may break within one.
+    pub fn sift(&self, text: &[u8], range: Range<usize>, wrapped_until: usize, search: Search, places: &mut Places) {
+        places.batches.clear();
+        for at in range.clone().step_by(BATCH) {
+            let mut bits = match text[at..].first_chunk() {
+                Some(batch) if search == Search::Sampled => self.sift_batch(batch),
+                _ if search == Search::Sampled => self.sift_end(&text[at..]),
+                _ => u64::MAX,
+            };
+            if at < wrapped_until {
+                bits |= near_gaps(&text[at..]);
+            }
+            if bits != 0 {
+                places.batches.push((at, bits));
+            }
+        }
+        (places.end, places.wrapped_until) = (range.end, wrapped_until);
+    }
+
+    pub fn hits<'a>(&'a self, text: &'a [u8], places: &'a Places) -> Hits<'a> {
+        Hits { prefilter: self, text, places, next_batch: 0, batch: (0, 0), found: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn sift_batch(&self, batch: &[u8; BATCH + STRETCH_BYTES]) -> u64 {
+        // Written out, so that it is unrolled in a build for size too.
+        macro_rules! sampled {
+            ($($sample:literal)*) => {
+                $(u64::from(self.samples[sample_hash(word_at(batch, $sample * STRIDE + STRIDE - 1))]) << ($sample * STRIDE))|*
+            };
+        }
+        let (mut places, mut kept) = (sampled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15), 0);
+        while places != 0 {
+            let place = places.trailing_zeros() as usize % BATCH;
+            kept |= u64::from(self.stretches[stretch_hash(word_at(batch, place))]) << place;
+            places &= places - 1;
+        }
+        kept
+    }
+
+    fn sift_end(&self, text: &[u8]) -> u64 {
+        let places = 0..BATCH.min(text.len());
+        places.fold(0, |kept, place| kept | u64::from(self.stretches[stretch_hash(word_at(text, place))]) << place)
+    }
+}
+
+#[derive(Default)]
+pub struct Places {
+    /// Where each batch starts, and a bit for each of its places.
+    batches: Vec<(usize, u64)>,
+    end: usize,
+    wrapped_until: usize,
+}
+
+/// Hits in the order of their starts. A place that the caller has moved past is never looked at.
+pub struct Hits<'a> {
+    prefilter: &'a Prefilter,
+    text: &'a [u8],
+    places: &'a Places,
+    next_batch: usize,
+    /// What is left of the batch before that.
+    batch: (usize, u64),
+    /// The last first.
+    found: Vec<Hit>,
+}
+
+impl Hits<'_> {
+    /// The next hit that starts within `range`. No later range may start earlier.
+    pub fn next_in(&mut self, range: Range<usize>) -> Option<Hit> {
+        self.found.retain(|hit| hit.start >= range.start);
+        // A phrase that starts before the first one found can have its stretch after it.
+        let limit = |found: &[Hit]| found.last().map_or(range.end, |first| first.start.min(range.end)) + LEAD_BYTES + 1;
+        while let Some(place) = self.next_place(range.start..limit(&self.found)) {
+            self.look_at(place, range.start);
+        }
+        self.found.pop_if(|hit| hit.start < range.end)
+    }
+
+    fn next_place(&mut self, range: Range<usize>) -> Option<usize> {
+        loop {
+            let (start, bits) = &mut self.batch;
+            *bits &= u64::MAX.unbounded_shl(range.start.saturating_sub(*start).min(BATCH) as u32);
+            if *bits != 0 {
+                let place = *start + bits.trailing_zeros() as usize;
+                return (place < range.end.min(self.places.end)).then(|| {
+                    *bits &= *bits - 1;
+                    place
+                });
+            }
+            self.batch = *self.places.batches.get(self.next_batch)?;
+            self.next_batch += 1;
+        }
+    }
+
+    fn look_at(&mut self, place: usize, from: usize) {
+        let plain = word_at(self.text, place);
+        let unwrapped = (place < self.places.wrapped_until).then(|| unwrapped_at(self.text, place));
+        for stretch in [Some(plain), unwrapped.filter(|&word| word != plain)] {
+            let Some(entries) = stretch.and_then(|stretch| self.prefilter.entries.get(&stretch)) else { continue };
+            for entry in entries {
+                if let Some(hit) = entry.hit_at(self.text, place).filter(|hit| hit.start >= from) {
+                    self.keep(hit);
                 }
             }
         }
-        let hash_of = |entry: &Entry| hash(entry.stretch >> (8 * entry.lead));
-        entries.sort_by_key(hash_of);
-        let mut present = Box::new([0; _]);
-        for hash in entries.iter().map(hash_of) {
-            present[hash as usize / 8] |= 1 << (hash % 8);
-        }
-        let start_of = |wanted| entries.partition_point(|entry| bucket(hash_of(entry)) < wanted) as u16;
-        Self { present, buckets: (0..=1 << BUCKET_BITS).map(start_of).collect(), entries }
     }
 
-    /// Adds the hits whose stretch starts in `range`, in no order and perhaps twice.
-    pub fn search(&self, text: &[u8], range: Range<usize>, hits: &mut Vec<Hit>) {
-        const BATCH: usize = 8 * STRIDE;
-        let end = (range.end + STRIDE - 1).min(text.len());
-        let mut at = range.start;
-        while let Some(batch) = text[at.min(end)..].first_chunk::<{ BATCH + 8 }>().filter(|_| at + BATCH <= end) {
-            // Written out, so that it is unrolled in a build for size too.
-            let bit = |sample| self.presence(batch, sample);
-            let mut found = bit(0) | bit(1) | bit(2) | bit(3) | bit(4) | bit(5) | bit(6) | bit(7);
-            while found != 0 {
-                self.verify(text, at + found.trailing_zeros() as usize * STRIDE, &range, hits);
-                found &= found - 1;
-            }
-            at += BATCH;
-        }
-        for at in (at..end).step_by(STRIDE) {
-            self.verify(text, at, &range, hits);
-        }
-    }
-
-    /// Gives what `search` gives, by trying every phrase at every place.
-    pub fn search_plainly(&self, text: &[u8], range: Range<usize>, hits: &mut Vec<Hit>) {
-        for entry in self.entries.iter().filter(|entry| entry.lead == 0) {
-            hits.extend(
-                range.clone().filter(|&at| word_at(text, at) == entry.stretch).filter_map(|at| entry.hit_at(text, at)),
-            );
-        }
-    }
-
-    /// One bit, in the sample's own place, that tells whether any phrase has its hash.
-    #[inline(always)]
-    fn presence(&self, batch: &[u8], sample: usize) -> u32 {
-        let hash = hash(word_at(batch, sample * STRIDE));
-        (u32::from(self.present[hash as usize / 8] >> (hash % 8)) & 1) << sample
-    }
-
-    fn verify(&self, text: &[u8], at: usize, range: &Range<usize>, hits: &mut Vec<Hit>) {
-        let bucket = bucket(hash(word_at(text, at)));
-        for entry in &self.entries[self.buckets[bucket].into()..self.buckets[bucket + 1].into()] {
-            let start = at.wrapping_sub(entry.lead);
-            if word_at(text, start) == entry.stretch && range.contains(&start) {
-                hits.extend(entry.hit_at(text, start));
-            }
+    /// An owner is called once for a place, however many of its phrases start there.
+    fn keep(&mut self, hit: Hit) {
+        let order = |hit: &Hit| (hit.start, hit.owner);
+        let index = self.found.iter().take_while(|other| order(other) > order(&hit)).count();
+        if self.found.get(index).is_none_or(|other| order(other) != order(&hit)) {
+            self.found.insert(index, hit);
         }
     }
 }
 
 impl Entry {
-    /// Given that its stretch stands there.
-    fn hit_at(&self, text: &[u8], stretch_start: usize) -> Option<Hit> {
-        let stretch_end = stretch_start + STRETCH_BYTES;
-        let (head, tail) = (&self.phrase[..self.stretch_at], &self.phrase[self.stretch_at + STRETCH_BYTES..]);
-        let is_space = |at: usize| self.phrase[self.stretch_at + at] == b' ';
-        let start = stretch_start - spelled(head.iter().rev(), text[..stretch_start].iter().rev(), is_space(0))?;
-        let end = stretch_end + spelled(tail.iter(), text[stretch_end..].iter(), is_space(STRETCH_BYTES - 1))?;
-        Some(Hit { start, owner: self.owner, end })
+    fn hit_at(&self, text: &[u8], place: usize) -> Option<Hit> {
+        if let Some(start) = place.checked_sub(self.stretch_at).filter(|&start| is_prefix(&text[start..], self.phrase))
+        {
+            return Some(Hit { start, owner: self.owner, end: start + self.phrase.len() });
+        }
+        let (head, tail) = self.phrase.split_at(self.stretch_at);
+        let start = place - spelled(head.iter().rev(), text[..place].iter().rev(), tail[0] == b' ')?;
+        Some(Hit { start, owner: self.owner, end: place + spelled(tail.iter(), text[place..].iter(), false)? })
     }
 }
 
 /// How many bytes of the text spell the phrase, where a space may have become a wrapped line.
 fn spelled<'a>(
     phrase: impl Iterator<Item = &'a u8>,
-    text: impl Iterator<Item = &'a u8>,
+    mut text: impl Iterator<Item = &'a u8>,
     mut after_space: bool,
 ) -> Option<usize> {
     let mut length = 0;
-
-    let mut text = text.take(400);
     for &wanted in phrase {
         let mut byte = *text.next()?;
         length += 1;
-        while after_space && wanted != b' ' && byte.is_ascii_whitespace() {
-            byte = *text.next()?;
-            length += 1;
+        if byte != wanted {
+            while after_space && wanted != b' ' && byte.is_ascii_whitespace() && length < WRAPPED_BYTES {
+                byte = *text.next()?;
+                length += 1;
+            }
+            (byte == wanted || (wanted == b' ' && byte.is_ascii_whitespace())).then_some(())?;
         }
         after_space = wanted == b' ';
-        if byte != wanted && !(after_space && byte.is_ascii_whitespace()) {
-            return None;
-        }
     }
     Some(length)
 }
 
-/// The phrase's rarest stretch and, if a wrapped line could break that, another which the same wrap would not.
-fn stretches(phrase: &[u8], is_common: impl Fn(&[u8]) -> bool) -> impl Iterator<Item = usize> {
-    let spaces = |at: usize| (at..at + STRETCH_BYTES).filter(|&index| phrase[index] == b' ');
-    let cost = |&at: &usize| {
-        let common = phrase[at..at + STRETCH_BYTES].windows(SAMPLE_BYTES).filter(|sample| is_common(sample)).count();
-        (common, spaces(at).count())
-    };
-    let places = 0..=phrase.len() - STRETCH_BYTES;
-    let best = places.clone().min_by_key(cost).unwrap_or(0);
-    let shares_no_space = |&at: &usize| spaces(at).all(|space| !spaces(best).any(|other| other == space));
-    let spare = spaces(best).next().and_then(|_| places.filter(shares_no_space).min_by_key(cost));
-    [Some(best), spare].into_iter().flatten()
+/// The places of a batch whose stretch would take in white space other than one space.
+fn near_gaps(text: &[u8]) -> u64 {
+    let (mut places, mut after_space) = (0_u128, false);
+    for (index, &byte) in text.iter().take(BATCH + STRETCH_BYTES).enumerate() {
+        if byte <= b' ' && (byte != b' ' || after_space) {
+            places |= 0x1ff << index;
+        }
+        after_space = byte == b' ';
+    }
+    (places >> STRETCH_BYTES) as u64
 }
 
-/// Eight bytes as one word, or zero-padded at the end of the text.
+/// Eight bytes as one word, with each run of white space as one space. None starts in the middle of a run.
+fn unwrapped_at(text: &[u8], at: usize) -> u64 {
+    let (mut word, mut length) = (0, 0);
+    let mut after_space = at > 0 && text[at - 1].is_ascii_whitespace();
+    for &byte in text[at..].iter().take(WRAPPED_BYTES) {
+        let is_space = byte.is_ascii_whitespace();
+        if !(is_space && after_space) {
+            word |= u64::from(if is_space { b' ' } else { byte }) << (8 * length);
+            length += 1;
+        }
+        if length % STRETCH_BYTES == 0 {
+            break;
+        }
+        after_space = is_space;
+    }
+    word
+}
+
+/// Eight bytes as one word, or zero where the text has fewer.
 #[inline(always)]
 fn word_at(text: &[u8], at: usize) -> u64 {
-    let rest = text.get(at..).unwrap_or_default();
-    match rest.first_chunk() {
-        Some(bytes) => u64::from_le_bytes(*bytes),
-        None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    match text.get(at..at + STRETCH_BYTES) {
+        Some(&[a, b, c, d, e, f, g, h]) => u64::from_le_bytes([a, b, c, d, e, f, g, h]),
+        _ => 0,
     }
 }
 
 /// Of the word's first five bytes, which are all that the shifted multiplier leaves of it.
 #[inline(always)]
-fn hash(word: u64) -> u32 {
-    (word.wrapping_mul(0x9E_3779_B97F << (64 - 8 * SAMPLE_BYTES)) >> (64 - TABLE_BITS)) as u32
+fn sample_hash(word: u64) -> usize {
+    (word.wrapping_mul(0x9E_3779_B97F << (64 - 8 * SAMPLE_BYTES)) >> (64 - HASH_BITS)) as usize
 }
 
-fn bucket(hash: u32) -> usize {
-    (hash >> (TABLE_BITS - BUCKET_BITS)) as usize
+#[inline(always)]
+fn stretch_hash(word: u64) -> usize {
+    (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS)) as usize
 }

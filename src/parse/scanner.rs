@@ -1,6 +1,4 @@
-//! Runs the carriers and messages over a stream of text, a block at a time.
-//!
-//! Blocks are cut at fixed offsets of the text, so the facts do not depend on how the bytes arrived.
+//! Runs the carriers and messages over one block of clean text after another.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -9,88 +7,82 @@ use std::sync::{Arc, LazyLock};
 use super::carriers::{BRACE_CARRIERS, CARRIERS};
 use super::page::{Context, Page};
 use super::pattern::Pattern;
-use super::prefilter::{Hit, Lines, Prefilter};
+use super::prefilter::{Hit, Places, Prefilter, Search};
 use super::{messages, text};
 use crate::facts::Facts;
-use crate::ingest::{CleanText, Unwrapper};
+use crate::ingest::CleanText;
 use crate::limits;
 use crate::time::Time;
 
-const BLOCK_BYTES: usize = 4 << 20;
-const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;
-const LOOK_BEHIND_BYTES: usize = 128 << 10;
-/// Hits are found and read a slice at a time, while the text is still in the cache.
-const SLICE_BYTES: usize = 128 << 10;
+/// How much is passed over when the parsers have used up their allowance.
+const SKIPPED_BYTES: usize = 128 << 10;
+/// What calling a parser costs beyond the bytes it reads.
+const CALL_BYTES: usize = 100;
 /// How much of the start of a source is searched for dates outside any fact, such as in a nightly's version.
 const DATE_SEARCH_BYTES: usize = 64 << 10;
 
 /// People wrap the lines of what they paste, which is never longer than this.
 const PASTE_BYTES: u64 = 256 << 10;
 
-static FOR_PASTES: LazyLock<Prefilter> = LazyLock::new(|| prefilter(Lines::Wrapped));
-static FOR_LOGS: LazyLock<Prefilter> = LazyLock::new(|| prefilter(Lines::Whole));
+/// Its owners are the carriers, then the messages.
+static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| {
+    let of_messages = messages::all().iter().map(|known| known.anchors());
+    Prefilter::new(&mut CARRIERS.iter().map(|carrier| carrier.anchors).chain(of_messages))
+});
 /// The owner of a hit at a brace.
 const BRACE: usize = usize::MAX;
 
-/// How to look for the places worth parsing. Both ways find the same.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Search {
-    #[default]
-    Sampled,
-    /// Far slower, and simple enough to check the other by.
-    Exhaustive,
+#[derive(Default)]
+pub struct Block {
+    pub clean: CleanText,
+    /// Of its start within the source.
+    pub offset: u64,
+    /// Where hits are looked for.
+    pub searched: Range<usize>,
+    /// How far parsers may look.
+    pub visible: usize,
+    /// Where the next block starts.
+    pub dropped: usize,
+    places: Places,
+}
+
+impl Block {
+    pub fn sift(&mut self, search: Search) {
+        let wrapped_until = PASTE_BYTES.saturating_sub(self.offset) as usize;
+        PREFILTER.sift(
+            &self.clean.text.as_bytes()[..self.visible],
+            self.searched.clone(),
+            wrapped_until,
+            search,
+            &mut self.places,
+        );
+    }
 }
 
 pub struct Scanner {
     pub context: Context,
     pub facts: Facts,
     source: Arc<str>,
-    search: Search,
-    unwrapper: Unwrapper,
-    clean: CleanText,
-    /// Line and offset of the start of the text held.
-    line: u32,
-    offset: u64,
-    /// Within the text held.
-    searched: usize,
+    /// Of the start of the next block.
+    pub line: u32,
+    /// Within the next block.
     unclaimed: usize,
     /// For each message, the offset at which its last match ended.
     matched_until: Vec<u64>,
     allowance: usize,
-    hits: Vec<Hit>,
 }
 
 impl Scanner {
-    pub fn new(source: Arc<str>, search: Search) -> Self {
+    pub fn new(source: Arc<str>) -> Self {
         Self {
             context: Context::default(),
             facts: Facts::default(),
             source,
-            search,
-            unwrapper: Unwrapper::default(),
-            clean: CleanText::default(),
             line: 1,
-            offset: 0,
-            searched: 0,
             unclaimed: 0,
             matched_until: vec![0; messages::all().len()],
             allowance: limits::REREADS * limits::OBJECT_BYTES,
-            hits: Vec::new(),
         }
-    }
-
-    pub fn push(&mut self, text: &str) {
-        self.unwrapper.push(text, &mut self.clean);
-        self.scan_full_blocks();
-    }
-
-    /// Reads all the text so far. What is pushed next is a text of its own.
-    pub fn flush(&mut self) {
-        self.unwrapper.flush(&mut self.clean);
-        self.scan_full_blocks();
-        let end = self.clean.text.len();
-        self.scan(end, end, end);
-        self.context.violations_left = 0;
     }
 
     /// Counts line feeds that were not pushed, such as those inside a tag. The text must have been flushed.
@@ -98,102 +90,79 @@ impl Scanner {
         self.line = self.line.saturating_add(count as u32);
     }
 
-    /// The line and offset that the next text will start at, once flushed.
-    pub fn position(&self) -> (u32, u64) {
-        (self.line, self.offset)
-    }
-
-    fn scan_full_blocks(&mut self) {
-        while self.clean.text.len() > BLOCK_BYTES + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
-            let [visible, until, dropped] =
-                [BLOCK_BYTES + LOOK_AHEAD_BYTES, BLOCK_BYTES, BLOCK_BYTES - LOOK_BEHIND_BYTES]
-                    .map(|at| self.clean.text.floor_char_boundary(at));
-            self.scan(visible, until, dropped);
-        }
-    }
-
-    /// Reads the hits before `until` with the text before `visible` in sight, then lets go of the text before `dropped`.
-    fn scan(&mut self, visible: usize, until: usize, dropped: usize) {
-        let text = &self.clean.text[..visible];
+    pub fn scan(&mut self, block: &Block) {
+        let &Block { ref clean, offset, visible, dropped, .. } = block;
+        let text = &clean.text[..visible];
         note_dates(
-            text::after(text, 0, DATE_SEARCH_BYTES.saturating_sub(self.offset.min(1 << 30) as usize)),
+            text::after(text, 0, DATE_SEARCH_BYTES.saturating_sub(offset.min(1 << 30) as usize)),
             &mut self.facts,
         );
-        self.clean.stamps.first().filter(|(at, _)| *at < visible).inspect(|(_, time)| self.facts.add_date(*time));
+        clean.stamps.first().filter(|(at, _)| *at < visible).inspect(|(_, time)| self.facts.add_date(*time));
         let mut page = Page {
             text,
             unclaimed: self.unclaimed,
             context: &mut self.context,
             facts: &mut self.facts,
             source: &self.source,
-            stamps: &self.clean.stamps,
-            offset: self.offset,
+            stamps: &clean.stamps,
+            offset,
             known_line: Cell::new((0, self.line)),
             allowance: Cell::new(self.allowance),
         };
-        for start in (self.searched..until).step_by(SLICE_BYTES) {
-            let slice = start..until.min(start + SLICE_BYTES);
-            page.allowance.set(page.allowance.get().saturating_add(slice.len() * limits::REREADS).min(1 << 30));
-            find_hits(&page, page.unclaimed.clamp(slice.start, slice.end)..slice.end, self.search, &mut self.hits);
-            read_hits(&mut page, &self.hits, &mut self.matched_until);
-        }
+        read_hits(&mut page, block, &mut self.matched_until);
         self.line = page.line_of(dropped);
         self.unclaimed = page.unclaimed.saturating_sub(dropped);
         self.allowance = page.allowance.get();
-        self.searched = until - dropped;
-        self.offset += dropped as u64;
-        self.clean.text.drain(..dropped);
-        self.clean.stamps.retain_mut(|(at, _)| {
-            at.checked_sub(dropped).filter(|_| dropped < visible).map(|kept| *at = kept).is_some()
-        });
     }
 }
 
-/// Its owners are the carriers, then the messages.
-fn prefilter(lines: Lines) -> Prefilter {
-    let of_messages = messages::all().iter().map(|known| known.anchors());
-    Prefilter::new(CARRIERS.iter().map(|carrier| carrier.anchors).chain(of_messages), lines)
-}
-
-fn find_hits(page: &Page, range: Range<usize>, search: Search, hits: &mut Vec<Hit>) {
-    let text = page.text;
-    let prefilter = if page.offset_of(range.start) < PASTE_BYTES { &FOR_PASTES } else { &FOR_LOGS };
-    hits.clear();
-    match search {
-        Search::Sampled => prefilter.search(text.as_bytes(), range.clone(), hits),
-        Search::Exhaustive => prefilter.search_plainly(text.as_bytes(), range.clone(), hits),
-    }
-    let bytes = text.as_bytes();
-    let braces = memchr::memchr_iter(b'{', &bytes[range.clone()]).map(|at| range.start + at);
-    let opens_something = |at: &usize| matches!(bytes.get(at + 1), Some(b'"' | b' ' | b'\n' | b'\r' | b'\t'));
-    hits.extend(braces.filter(opens_something).map(|start| Hit { start, owner: BRACE, end: start + 1 }));
-    hits.sort();
-    hits.dedup_by_key(|hit| (hit.start, hit.owner));
-}
-
-fn read_hits(page: &mut Page, hits: &[Hit], matched_until: &mut [u64]) {
-    /// What a call costs beyond the bytes it reads.
-    const CALL_BYTES: usize = 100;
-    for hit in hits {
-        if hit.start < page.unclaimed {
-            continue;
-        } else if page.allowance.get() == 0 {
-            return page
-                .facts
-                .add_problem("Some of it was skipped, being too dense with fragments of log lines to read.");
+fn read_hits(page: &mut Page, block: &Block, matched_until: &mut [u64]) {
+    let (bytes, range) = (page.text.as_bytes(), &block.searched);
+    let mut hits = PREFILTER.hits(bytes, &block.places);
+    let mut brace = brace_from(bytes, range.clone());
+    let (mut from, mut paid) = (0, range.start);
+    loop {
+        from = from.max(page.unclaimed);
+        if brace < from {
+            brace = brace_from(bytes, from.min(range.end)..range.end);
         }
-        page.spend(CALL_BYTES);
-        let anchor = hit.start..hit.end;
-        let claimed = match CARRIERS.get(hit.owner) {
-            Some(carrier) => (carrier.read)(page, &anchor),
-            None if hit.owner == BRACE => BRACE_CARRIERS.iter().find_map(|read| read(page, &anchor)),
-            None => {
-                let index = hit.owner - CARRIERS.len();
-                messages::all()[index].read_bare(page, &anchor, &mut matched_until[index]);
-                None
-            }
+        let hit = match hits.next_in(from..range.end.min(brace.saturating_add(1))) {
+            Some(hit) => hit,
+            None if brace < range.end => Hit { start: brace, owner: BRACE, end: brace + 1 },
+            None => return page.earn(range.end - paid),
         };
-        page.unclaimed = claimed.unwrap_or(0).max(page.unclaimed);
+        page.earn(hit.start.saturating_sub(paid));
+        paid = paid.max(hit.start);
+        if page.allowance.get() < CALL_BYTES {
+            page.facts.add_problem("Some of it was skipped, being too dense with fragments of log lines to read.");
+            from = hit.start + SKIPPED_BYTES;
+            continue;
+        }
+        page.unclaimed = read_hit(page, hit, matched_until).unwrap_or(0).max(page.unclaimed);
+        if hit.owner == BRACE {
+            brace = brace_from(bytes, hit.end.max(page.unclaimed).min(range.end)..range.end);
+        }
+    }
+}
+
+/// The first `{` that may open an object or a failure's text.
+fn brace_from(bytes: &[u8], range: Range<usize>) -> usize {
+    let mut braces = memchr::memchr_iter(b'{', &bytes[range.clone()]).map(|at| range.start + at);
+    braces.find(|at| matches!(bytes.get(at + 1), Some(b'"' | b' ' | b'\n' | b'\r' | b'\t'))).unwrap_or(usize::MAX)
+}
+
+/// Gives the end of the text that its owner claims.
+fn read_hit(page: &mut Page, hit: Hit, matched_until: &mut [u64]) -> Option<usize> {
+    page.spend(CALL_BYTES);
+    let anchor = hit.start..hit.end;
+    match CARRIERS.get(hit.owner) {
+        Some(carrier) => (carrier.read)(page, &anchor),
+        None if hit.owner == BRACE => BRACE_CARRIERS.iter().find_map(|read| read(page, &anchor)),
+        None => {
+            let index = hit.owner - CARRIERS.len();
+            messages::all()[index].read_bare(page, &anchor, &mut matched_until[index]);
+            None
+        }
     }
 }
 

@@ -1,13 +1,11 @@
 //! What a test's name says about the run.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
-
 use super::pattern::Pattern;
+use super::text;
 use crate::facts::{CaseResult, CiFault, CiPhase, Fact, InstallStage, JobFact, Milestone, OperatorFact, Stage};
 use crate::facts::{TestFact, Topic, UpdateFact, shortened};
 
+const INSTALL: &str = "install should succeed: ";
 const WHOLE_UPGRADE: &str = "Cluster should remain functional during upgrade";
 
 /// Parts of the upgrade test that report as cases of their own.
@@ -31,9 +29,7 @@ const CI_WORK: &[(&str, CiFault)] = &[
 
 /// The fact that a passing case gives, for the few that tell how far the run got.
 pub fn passed(name: &str) -> Option<Fact> {
-    // A log has thousands of these.
-    static FIND_UPGRADE: LazyLock<Finder> = LazyLock::new(|| Finder::new(WHOLE_UPGRADE));
-    if FIND_UPGRADE.find(name.as_bytes()).is_some() {
+    if text::holds(name, WHOLE_UPGRADE) {
         return Some(UpdateFact::Reached(Milestone::Complete).into());
     } else if let Some(operator) = name.strip_prefix("verify operator conditions ") {
         return Some(OperatorFact::Healthy(operator.into()).into());
@@ -70,7 +66,7 @@ pub fn tells_of_informing(failure: &str) -> bool {
 /// The operator that a case checks the health of.
 pub fn operator_checked(name: &str) -> Option<&str> {
     static CHECK: Pattern = Pattern::new(r"(?:[Oo]perator (?:upgrade|install|conditions)) (%o)\s*\z");
-    CHECK.find(name)?.get(1)
+    CHECK.find_in(name, text::position(name, "perator ")?.saturating_sub(1)..name.len())?.get(1)
 }
 
 fn step(name: &str, passed: bool) -> Option<JobFact> {
@@ -88,7 +84,7 @@ fn step(name: &str, passed: bool) -> Option<JobFact> {
 }
 
 fn install(name: &str) -> Option<JobFact> {
-    let stage = match name.split_once("install should succeed: ")?.1 {
+    let stage = match &name[text::position(name, INSTALL)? + INSTALL.len()..] {
         "configuration" | "pre configuration" => InstallStage::Configuration,
         "infrastructure" => InstallStage::Infrastructure,
         "cluster bootstrap" => InstallStage::Bootstrap,
@@ -105,8 +101,8 @@ fn topic(name: &str) -> Topic {
     static DISRUPTION: Pattern = Pattern::new(
         r"disruption/(%n)|remains? available|should be available throughout|connections should be available|is not disrupted|disruption P\d+|mean disruption",
     );
-    let has = |phrases: &[&str]| phrases.iter().any(|words| name.contains(words));
-    if let Some(operator) = INVARIANT.find(name).and_then(|found| found.owned(1)) {
+    let has = |phrases: &[&str]| phrases.iter().any(|words| text::holds(name, words));
+    if let Some(operator) = has(&["clusteroperator/"]).then(|| INVARIANT.find(name)?.owned(1)).flatten() {
         Topic::Invariant(operator)
     } else if let Some(operator) = operator_checked(name) {
         Topic::Operator(operator.into())

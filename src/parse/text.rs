@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::arch::all::is_prefix;
 use memchr::{memchr2, memrchr2};
 
 use crate::time::Time;
@@ -13,6 +14,16 @@ pub fn before(text: &str, at: usize, bytes: usize) -> &str {
 
 pub fn after(text: &str, at: usize, bytes: usize) -> &str {
     &text[at..text.floor_char_boundary(at + bytes)]
+}
+
+/// Where the words first stand. In a short text this is several times quicker than `str::find`, which prepares first.
+pub fn position(text: &str, words: &str) -> Option<usize> {
+    let (text, words) = (text.as_bytes(), words.as_bytes());
+    memchr::memchr_iter(*words.first()?, text).find(|&at| is_prefix(&text[at..], words))
+}
+
+pub fn holds(text: &str, words: &str) -> bool {
+    position(text, words).is_some()
 }
 
 /// Looks back no further than `reach`.
@@ -72,7 +83,8 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     }
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some((head, tail)) = rest.split_once('\\') {
+    while let Some(at) = memchr::memchr(b'\\', rest.as_bytes()) {
+        let (head, tail) = rest.split_at(at);
         plain.push_str(head);
         let escaped = tail.trim_start_matches('\\');
         let (meant, length) = match escaped.as_bytes().first() {

@@ -1,10 +1,11 @@
 //! Which of a run's thousands of files are worth reading, and in what order.
 
-use std::collections::{HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::location::file_name;
 use super::run::{Artifact, Layout, Run};
 use super::unlisted::logs_of_step;
+use crate::order::Order;
 use crate::report::{Cause, Outcome, PhaseName, PhaseState, Report};
 
 pub const BUILD_LOG: &str = "build-log.txt";
@@ -86,17 +87,17 @@ pub fn choose(run: &Run, depth: Depth, outline: Option<&Report>) -> Vec<Choice> 
 
 fn in_order<'a>(chosen: impl Iterator<Item = (&'a Artifact, Kind)>) -> Vec<Choice> {
     let mut choices: Vec<_> = chosen.map(|(artifact, kind)| Choice { artifact: artifact.clone(), kind }).collect();
-    choices.sort_unstable_by(|a, b| a.rank().cmp(&b.rank()));
+    choices.order_by(|a, b| a.rank().cmp(&b.rank()));
     choices
 }
 
 /// What else the run holds, since some files only stand in for others.
 #[derive(Default)]
 struct Contents<'a> {
-    filled_snapshots: HashSet<&'a str>,
+    filled_snapshots: FxHashSet<&'a str>,
     /// The best rank of interval file in each folder.
-    best_intervals: HashMap<&'a str, usize>,
-    steps_with_suites: HashSet<(&'a str, &'a str)>,
+    best_intervals: FxHashMap<&'a str, usize>,
+    steps_with_suites: FxHashSet<(&'a str, &'a str)>,
 }
 
 impl<'a> Contents<'a> {

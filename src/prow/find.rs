@@ -1,6 +1,6 @@
 //! Links within text.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::link::{Link, LinkTarget, trim_link};
 use crate::report::schema;
@@ -28,7 +28,7 @@ pub fn links_only(text: &str) -> Option<Vec<String>> {
 
 /// The runs and histories that a text links to, once each, in its order.
 pub fn find_links(text: &str) -> Vec<FoundLink> {
-    let mut labels = HashSet::new();
+    let mut labels = FxHashSet::default();
     links_in(text)
         .map(|(url, link)| FoundLink { url: url.into(), target: link.kind(), label: link.label() })
         .filter(|found| found.target != LinkTarget::File && labels.insert(found.label.clone()))

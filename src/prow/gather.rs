@@ -1,10 +1,11 @@
 //! Streams the chosen artifacts into sources, a few at a time.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use rustc_hash::FxHashSet;
 
 use super::choose::{BUILD_LOG, Choice, Depth, choose};
 use super::client::{Client, FetchError, Request, Sink, Transport, or_successor};
@@ -51,7 +52,8 @@ impl<T: Transport> Client<T> {
     /// Reads what matters in a run. A failed artifact becomes a source that says so, unless all of them fail.
     /// To cancel, drop the future.
     pub async fn gather(&self, run: &Run, depth: Depth, observe: &dyn Fn(Event)) -> Result<Vec<Rc<Source>>, Failure> {
-        let mut plan = Plan { run, depth, observe, queue: VecDeque::new(), seen: HashSet::new(), left_out: Vec::new() };
+        let mut plan =
+            Plan { run, depth, observe, queue: VecDeque::new(), seen: FxHashSet::default(), left_out: Vec::new() };
         plan.add(choose(run, depth, None));
         let mut outline_awaited = plan.queue.iter().filter(|choice| choice.is_outline()).count();
         let (mut outline, mut sources, mut failures) = (Vec::new(), Vec::new(), Vec::new());
@@ -145,7 +147,7 @@ struct Plan<'a> {
     depth: Depth,
     observe: &'a dyn Fn(Event),
     queue: VecDeque<Choice>,
-    seen: HashSet<String>,
+    seen: FxHashSet<String>,
     left_out: Vec<(String, bool)>,
 }
 
@@ -156,7 +158,7 @@ impl Plan<'_> {
 
     /// Takes in the choices that are new, keeping the order of reading.
     fn add(&mut self, choices: Vec<Choice>) {
-        let waiting: HashSet<_> = self.queue.drain(..).map(|choice| choice.artifact.path).collect();
+        let waiting: FxHashSet<_> = self.queue.drain(..).map(|choice| choice.artifact.path).collect();
         for choice in choices {
             let path = &choice.artifact.path;
             if self.seen.insert(path.clone()) {

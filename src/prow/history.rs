@@ -1,7 +1,5 @@
 //! The runs behind a link to many: a job's history, a pull request, or an aggregated job.
 
-use std::collections::BTreeSet;
-
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::choose::is_aggregated_junit;
@@ -12,6 +10,7 @@ use super::link::{Link, LinkTarget, Place};
 use super::location::{Location, id_order, is_number};
 use super::run::Store;
 use crate::ingest::Decoder;
+use crate::order::{Order, distinct};
 
 const LISTINGS_IN_FLIGHT: usize = 4;
 const MAX_RUNS_SEARCHED: usize = 100;
@@ -47,9 +46,13 @@ impl<T: Transport> Client<T> {
     }
 
     async fn has_passed(&self, run: &Location) -> Result<bool, Failure> {
+        #[derive(serde::Deserialize)]
+        struct Finished {
+            result: String,
+        }
         let run = if run.is_pointer() { self.target_of(run).await? } else { run.clone() };
         let finished = self.read_beside(&run, "/finished.json").await?;
-        Ok(serde_json::from_str::<serde_json::Value>(&finished).is_ok_and(|finished| finished["result"] == "SUCCESS"))
+        Ok(serde_json::from_str(&finished).is_ok_and(|Finished { result }| result == "SUCCESS"))
     }
 
     async fn newest_first(&self, link: &Link) -> Result<Vec<Location>, Failure> {
@@ -62,7 +65,7 @@ impl<T: Transport> Client<T> {
             Place::PullRequest(folder) => self.runs_of_pull_request(folder).await?,
             _ => self.runs_aggregated_by(link).await?,
         };
-        runs.sort_unstable_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
+        runs.order_by(|a, b| id_order(b.name()).cmp(&id_order(a.name())));
         Ok(runs)
     }
 
@@ -106,7 +109,7 @@ struct LinkScan {
     decoder: Decoder,
     unscanned: String,
     bytes: usize,
-    urls: BTreeSet<String>,
+    urls: Vec<String>,
 }
 
 impl LinkScan {
@@ -125,7 +128,7 @@ impl LinkScan {
     fn finish(mut self) -> Vec<Location> {
         self.decoder.finish(&mut |text| self.unscanned.push_str(text)).ok();
         self.scan(0);
-        self.urls.iter().filter_map(|url| Link::run_at(url)).collect()
+        distinct(self.urls).iter().filter_map(|url| Link::run_at(url)).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Where Prow keeps a run, and which buckets and Decks go together.
 
-use jiff::Timestamp;
+use crate::time::Time;
 
 use super::url::encode;
 
@@ -100,7 +100,7 @@ pub fn id_order(id: &str) -> (usize, &str) {
 /// When a run was created, in RFC 3339. Only a 19-digit id tells; older ones are counters.
 pub fn created(build_id: &str) -> Option<String> {
     let id: i64 = build_id.parse().ok().filter(|_| build_id.len() == 19)?;
-    Timestamp::from_second(((id >> 22) + SNOWFLAKE_EPOCH_MS) / 1000).ok().map(|time| time.to_string())
+    Time::from_unix_seconds(((id >> 22) + SNOWFLAKE_EPOCH_MS) / 1000).map(Time::text)
 }
 
 /// The folder of a pull request's runs. Prow leaves out the names of its default repository.

@@ -1,8 +1,9 @@
 //! A failed run against a passing one: what is routine, and what is not.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+use crate::order::Order;
 use crate::report::{Condition, Report, Role, Status, SubjectKind, schema};
 
 /// Much longer means both this many times as long and this much more.
@@ -37,11 +38,11 @@ schema! {
 }
 
 pub fn compare(failed: &Report, passing: &Report) -> Comparison {
-    let mut lasted_when_passing = BTreeMap::new();
+    let mut lasted_when_passing = FxHashMap::default();
     for row in passing.conditions.iter().filter(|row| row.bad) {
         *lasted_when_passing.entry(on_any_cluster(row)).or_insert(false) |= lasted(row);
     }
-    let mut conditions = BTreeMap::new();
+    let mut conditions = FxHashMap::default();
     for (index, row) in failed.conditions.iter().enumerate().filter(|(_, row)| row.bad) {
         let compared = conditions.entry((on_any_cluster(row), &row.name)).or_insert_with(|| ComparedCondition {
             kind: row.kind,
@@ -56,7 +57,7 @@ pub fn compare(failed: &Report, passing: &Report) -> Comparison {
         compared.rows.push(index);
     }
     let mut conditions: Vec<_> = conditions.into_values().collect();
-    conditions.sort_unstable_by_key(|condition| (condition.routine, condition.rows[0]));
+    conditions.order_by_key(|condition| (condition.routine, condition.rows[0]));
     Comparison { conditions, slower: slower_operators(failed, passing) }
 }
 
@@ -71,7 +72,7 @@ fn lasted(row: &Condition) -> bool {
 }
 
 fn slower_operators(failed: &Report, passing: &Report) -> Vec<SlowerOperator> {
-    let usual: BTreeMap<_, _> =
+    let usual: FxHashMap<_, _> =
         passing.progress.operators.iter().map(|operator| (&operator.name, operator.update_duration_ms)).collect();
     let compared = failed.progress.operators.iter().filter_map(|operator| {
         let (failed_ms, passing_ms) = (operator.update_duration_ms?, (*usual.get(&operator.name)?)?);
@@ -79,6 +80,6 @@ fn slower_operators(failed: &Report, passing: &Report) -> Vec<SlowerOperator> {
         is_slower.then(|| SlowerOperator { name: operator.name.clone(), failed_ms, passing_ms })
     });
     let mut slower: Vec<_> = compared.collect();
-    slower.sort_unstable_by_key(|operator| std::cmp::Reverse(operator.failed_ms - operator.passing_ms));
+    slower.order_by_key(|operator| std::cmp::Reverse(operator.failed_ms - operator.passing_ms));
     slower
 }

@@ -1,8 +1,12 @@
 //! How the CI job ended, and in which step.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
+use super::Statements;
 use crate::facts::{CiFault, CiPhase, Cite, InstallStage, JobEnd, JobFact, Milestone, Standing, Statement, UpdateFact};
+use crate::order::Order;
 use crate::time::Time;
 
 /// ci-operator's last error is one long line, and the tail of the failed step's log follows it.
@@ -41,10 +45,11 @@ pub struct FailedStep {
 type Said<'a> = (&'a JobFact, &'a Statement);
 
 impl Job {
-    pub fn new(statements: &[Statement]) -> Self {
+    pub fn new(statements: &Statements) -> Self {
         let mut said: Vec<Said> =
-            statements.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
-        said.sort_by_key(|(_, statement)| (&statement.cite.source, statement.cite.offset));
+            statements.job.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
+        said.chunk_by_mut(|(_, one), (_, next)| Arc::ptr_eq(&one.cite.source, &next.cite.source))
+            .for_each(|of_source| of_source.order_by_key(|(_, statement)| statement.cite.offset));
         let mut job = Self::default();
         let mut finished = None;
         for (fact, statement) in &said {
@@ -94,7 +99,7 @@ impl Job {
         };
         let mut failures: Vec<_> = said.iter().filter_map(stage_of).collect();
         failures.retain(|(_, cite)| self.installed.as_ref().is_none_or(|installed| cite.is_below(installed)));
-        failures.sort_by_key(|(stage, _)| *stage);
+        failures.order_by_key(|(stage, _)| *stage);
         failures.dedup_by_key(|(stage, _)| *stage);
         let step =
             self.failed_step.as_ref().filter(|step| step.phase != Some(CiPhase::Post) && is_install_step(&step.name));
@@ -194,8 +199,8 @@ fn weight(end: JobEnd) -> u8 {
     }
 }
 
-fn installed(statements: &[Statement]) -> Option<&Statement> {
-    statements.iter().find(|statement| {
+fn installed(statements: &Statements) -> Option<&Statement> {
+    let by_job = statements.job.iter().find(|statement| {
         matches!(
             statement.job(),
             Some(
@@ -203,8 +208,11 @@ fn installed(statements: &[Statement]) -> Option<&Statement> {
                     | JobFact::PhaseEnded { phase: CiPhase::Pre, passed: true }
                     | JobFact::PhaseBegan(CiPhase::Test)
             )
-        ) || statement.update() == Some(&UpdateFact::Reached(Milestone::Started))
-    })
+        )
+    });
+    let by_update =
+        statements.update.iter().find(|statement| statement.update() == Some(&UpdateFact::Reached(Milestone::Started)));
+    by_job.into_iter().chain(by_update).min_by_key(|statement| (&statement.cite.source, statement.cite.offset))
 }
 
 fn is_install_step(name: &str) -> bool {
@@ -219,7 +227,7 @@ fn is_bystander(name: &str) -> bool {
 }
 
 fn failed_step(said: &[Said]) -> Option<FailedStep> {
-    let excused: BTreeSet<_> = said
+    let excused: FxHashSet<_> = said
         .iter()
         .filter_map(|(fact, _)| if let JobFact::BestEffort(step) = fact { Some(step) } else { None })
         .collect();

@@ -1,9 +1,8 @@
 //! The last known state of nodes and pools, and the errors beneath them that still stand.
 
-use std::collections::BTreeMap;
-
 use super::{Course, Row, Update};
 use crate::facts::{Cite, MachineFact, NodeEvent, Outage, Standing, Statement, Subject, UNNAMED};
+use crate::order::{ByName, Order, distinct};
 use crate::report::{NodeState, PoolState, SpanKind, Status, SubjectKind};
 use crate::time::{MINUTE, Time};
 
@@ -17,8 +16,8 @@ const MOST_TROUBLES: usize = 2000;
 
 #[derive(Default)]
 pub struct Machines {
-    pub nodes: BTreeMap<String, Node>,
-    pub pools: BTreeMap<String, Pool>,
+    pub nodes: ByName<Node>,
+    pub pools: ByName<Pool>,
     /// In the order printed.
     pub troubles: Vec<Trouble>,
 }
@@ -67,10 +66,10 @@ impl Node {
 impl Machines {
     pub fn new(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> Self {
         let mut machines = Self::default();
-        let mut said: Vec<_> = statements.iter().filter(|statement| statement.machine().is_some()).collect();
+        let mut said: Vec<_> = statements.iter().collect();
         // Lines with times come out of order. Listings have none, and keep their place.
         said.chunk_by_mut(|one, next| one.time.is_some() && next.time.is_some())
-            .for_each(|run| run.sort_by_key(|statement| statement.time));
+            .for_each(|run| run.order_by_key(|statement| statement.time));
         for statement in said {
             let is_stale =
                 in_ci && statement.time.zip(update.last_seen).is_some_and(|(time, last)| last.since(time) > STALE_MS);
@@ -86,16 +85,17 @@ impl Machines {
     }
 
     fn node(&mut self, name: &str) -> &mut Node {
-        self.nodes.entry(name.into()).or_insert_with(|| Node {
+        self.nodes.get_or_add(name, || Node {
             state: NodeState { name: name.into(), ..Default::default() },
             outages: Vec::new(),
         })
     }
 
     fn pool(&mut self, name: &str) -> &mut Pool {
-        self.pools
-            .entry(name.into())
-            .or_insert_with(|| Pool { state: PoolState { name: name.into(), ..Default::default() }, ..Pool::default() })
+        self.pools.get_or_add(name, || Pool {
+            state: PoolState { name: name.into(), ..Default::default() },
+            ..Pool::default()
+        })
     }
 
     fn read(&mut self, statement: &Statement, counts: bool, in_ci: bool, is_over: bool) {
@@ -228,18 +228,8 @@ impl Machines {
             }
             (SubjectKind::Node, "Ready") => {
                 let how = if row.was_listed { Outage::Seen } else { Outage::Changed };
-                let fact = MachineFact::NodeDown { node: Some(name.into()), how }.into();
-                self.note_down(
-                    name,
-                    how,
-                    &Statement {
-                        fact,
-                        time: row.time,
-                        cite: condition.cite.clone(),
-                        speaker: None,
-                        standing: Standing::Current,
-                    },
-                );
+                let fact = MachineFact::NodeDown { node: Some(name.into()), how };
+                self.note_down(name, how, &Statement::new(fact, row.time, condition.cite.clone(), Standing::Current));
             }
             (SubjectKind::Pool, "Updating") => {
                 let pool = self.pool(name);
@@ -256,9 +246,7 @@ impl Machines {
 
     /// A daemon's log does not name its node. Where just one node is degraded, it is that one's.
     fn attribute_troubles(&mut self) {
-        let mut named: Vec<_> = self.troubles.iter().filter_map(|trouble| trouble.node.clone()).collect();
-        named.sort();
-        named.dedup();
+        let named = distinct(self.troubles.iter().filter_map(|trouble| trouble.node.clone()));
         let [only] = &named[..] else { return };
         let is_daemons = |fact: &MachineFact| {
             !matches!(fact, MachineFact::PoolAwaited { .. } | MachineFact::PullFailed { pod: Some(_), .. })

@@ -6,31 +6,31 @@ mod machines;
 mod operators;
 mod rows;
 mod spans;
+mod statements;
 mod tests;
 mod update;
-
-use std::collections::BTreeMap;
 
 pub use job::Job;
 pub use machines::{Machines, Node, Trouble};
 pub use operators::Operator;
 pub use rows::Row;
 pub use spans::{Period, Spans};
+pub use statements::Statements;
 pub use tests::{Case, Tests};
 pub use update::{Course, Update};
 
 use crate::facts::{Facts, Statement};
+use crate::order::ByName;
 use calendar::Calendar;
 
 pub struct Timeline<'a> {
     /// Each condition's rows stand together, in time order.
     pub rows: Vec<Row<'a>>,
-    /// By source and position, then those that the last conditions' messages hold.
-    pub statements: Vec<Statement>,
+    pub statements: Statements,
     pub job: Job,
     pub tests: Tests,
     pub update: Update,
-    pub operators: BTreeMap<String, Operator>,
+    pub operators: ByName<Operator>,
     pub machines: Machines,
     pub spans: Spans,
 }
@@ -38,25 +38,25 @@ pub struct Timeline<'a> {
 impl<'a> Timeline<'a> {
     pub fn new(sources: &[&'a Facts]) -> Self {
         let calendar = Calendar::new(sources);
-        let dated = |facts: &Facts, statement: &Statement| Statement {
-            time: calendar.place(statement.time, facts),
-            ..statement.clone()
-        };
-        let mut statements: Vec<_> =
-            sources.iter().flat_map(|facts| facts.statements.iter().map(|statement| dated(facts, statement))).collect();
+        let mut statements = Statements::default();
+        for facts in sources {
+            for statement in &facts.statements {
+                statements.add(Statement { time: calendar.place(statement.time, facts), ..statement.clone() });
+            }
+        }
         let mut rows = rows::merge(sources, &calendar);
-        let (job, tests) = (Job::new(&statements), Tests::new(&statements));
+        let (job, tests) = (Job::new(&statements), Tests::new(&statements.test));
 
         rows::close_outdated(&mut rows, &statements, job.passed());
-        statements.extend(update::statements_of_conditions(&rows));
+        statements.add_all(update::statements_of_conditions(&rows));
         let mut update = Update::new(&statements, &rows);
-        statements.extend(operators::statements_of_conditions(&rows, &update));
+        statements.add_all(operators::statements_of_conditions(&rows, &update));
         rows.extend(operators::implied_rows(&rows, &update));
 
         let in_ci = job.is_known() || tests.are_known();
-        let operators = operators::collect(&rows, &statements, &update, in_ci);
+        let operators = operators::collect(&rows, &statements.operator, &update, in_ci);
         update.infer_from(&operators);
-        let machines = Machines::new(&rows, &statements, &update, in_ci);
+        let machines = Machines::new(&rows, &statements.machine, &update, in_ci);
         let spans = Spans::new(&rows, &statements, &update);
         Self { rows, statements, job, tests, update, operators, machines, spans }
     }

@@ -1,13 +1,12 @@
 //! The last known state of each operator, and what is wrong with it.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-
+use super::rows::Held;
 use super::{Course, Row, Update};
 use crate::catalog::dependencies::{Support, supports_of};
 use crate::catalog::operators::MACHINE_CONFIG;
 use crate::facts::{Cite, Complaint, Condition, Fact, OperatorFact, OperatorVersion, Ruling, Stage};
 use crate::facts::{Standing, Statement, Subject, UpdateFact};
+use crate::order::ByName;
 use crate::parse::{Said, messages};
 use crate::report::{Status, SubjectKind};
 use crate::time::{HOUR, MINUTE, Time};
@@ -92,7 +91,7 @@ pub fn statements_of_conditions(rows: &[Row], update: &Update) -> Vec<Statement>
     };
     let statements = rows.iter().filter(speaks).take(MOST_READ).chain(last_error).flat_map(read);
     statements
-        .filter(|statement| matches!(statement.fact, Fact::Machine(_) | Fact::Operator(OperatorFact::VagueTimeout)))
+        .filter(|statement| matches!(*statement.fact, Fact::Machine(_) | Fact::Operator(OperatorFact::VagueTimeout)))
         .collect()
 }
 
@@ -108,37 +107,40 @@ fn complaints(update: &Update) -> impl Iterator<Item = (&str, Complaint, &Statem
 
 /// "Cluster operator dns is degraded" states a condition of dns, where nothing else does.
 pub fn implied_rows<'a>(rows: &[Row], update: &Update) -> Vec<Row<'a>> {
-    let mut implied = BTreeMap::new();
-    for (name, complaint, statement) in complaints(update) {
-        match complaint {
-            Complaint::Degraded => implied.insert((name, "Degraded"), (Status::True, statement)),
-            Complaint::Unavailable => implied.insert((name, "Available"), (Status::False, statement)),
-            _ => None,
-        };
+    let mut implied = ByName::<[Option<&Statement>; 2]>::default();
+    let states = [("Available", Status::False), ("Degraded", Status::True)];
+    for (name, complaint, statement) in complaints(update).filter(|(_, complaint, _)| *complaint >= Complaint::Degraded)
+    {
+        implied.or_default(name)[usize::from(complaint == Complaint::Degraded)] = Some(statement);
     }
     for row in rows.iter().filter(|row| row.is_last && row.condition.subject.kind == SubjectKind::Operator) {
-        implied.remove(&(&*row.condition.subject.name, &*row.condition.r#type));
+        let stated = states.iter().position(|(r#type, _)| **r#type == *row.condition.r#type);
+        if let Some((said, index)) = implied.get_mut(&row.condition.subject.name).zip(stated) {
+            said[index] = None;
+        }
     }
-    let row = |((name, r#type), (status, statement)): ((&str, &str), (Status, &Statement))| {
-        Row::new(
-            Cow::Owned(Condition::sighted(Subject::operator(name), r#type, status, statement.cite.clone())),
-            statement.time,
-        )
-    };
-    implied.into_iter().map(row).collect()
+    let mut rows = Vec::new();
+    for (name, said) in implied.iter() {
+        for ((r#type, status), statement) in states.into_iter().zip(said) {
+            let Some(Statement { cite, time, .. }) = statement else { continue };
+            let condition = Condition::sighted(Subject::operator(name), r#type, status, cite.clone());
+            rows.push(Row::new(Held::Implied(Box::new(condition)), *time));
+        }
+    }
+    rows
 }
 
-pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> BTreeMap<String, Operator> {
-    let mut operators: BTreeMap<String, Operator> = BTreeMap::new();
+pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> ByName<Operator> {
+    let mut operators = ByName::<Operator>::default();
     for (name, complaint, statement) in complaints(update) {
-        let known = &mut operators.entry(name.into()).or_default().complaint;
+        let known = &mut operators.or_default(name).complaint;
         if known.as_ref().is_none_or(|(known, _)| complaint >= *known) {
             *known = Some((complaint, statement.cite.clone()));
         }
     }
     let of_operators: Vec<_> = rows.iter().filter(|row| row.condition.subject.kind == SubjectKind::Operator).collect();
     for own in of_operators.chunk_by(|row, next| row.condition.subject == next.condition.subject) {
-        read_rows(operators.entry(own[0].condition.subject.name.to_string()).or_default(), own, update);
+        read_rows(operators.or_default(&own[0].condition.subject.name), own, update);
     }
     for statement in statements {
         read_statement(
@@ -150,7 +152,7 @@ pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: b
     // Where some operator is named as failing, those that are only awaited are just behind it.
     let gravest =
         operators.values().filter_map(|operator| operator.complaint.as_ref()).map(|(complaint, _)| *complaint).max();
-    for (name, operator) in &mut operators {
+    operators.change_each(|name, operator| {
         let complaint = operator.complaint.as_ref().map(|(complaint, _)| *complaint);
         operator.blocks_update =
             complaint.is_some_and(|own| update.is_grave(own) && (own > Complaint::Updating || gravest == Some(own)));
@@ -163,7 +165,7 @@ pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: b
         if operator.is_ailing() {
             operator.leans_on.extend(supports_of(name, &words));
         }
-    }
+    });
     operators
 }
 
@@ -231,19 +233,19 @@ fn fault_of(row: &Row, update: &Update) -> Fault {
         age_ms: row.age_ms.or(row.duration_ms),
         cite: condition.cite.clone(),
         is_tolerated: (row.was_listed && is_young && is_calm) || matches!(row.ruling, Some(Ruling::Excepted(_))),
-        is_hearsay: matches!(row.condition, Cow::Owned(_)),
+        is_hearsay: matches!(row.condition, Held::Implied(_)),
         is_vague: false,
     }
 }
 
-fn read_statement(operators: &mut BTreeMap<String, Operator>, statement: &Statement, trusts_wording: bool) {
+fn read_statement(operators: &mut ByName<Operator>, statement: &Statement, trusts_wording: bool) {
     let cite = || statement.cite.clone();
     match statement.operator() {
         Some(OperatorFact::Version { name, version }) => {
-            operators.entry(name.clone()).or_default().version = Some((version.clone(), cite()))
+            operators.or_default(name).version = Some((version.clone(), cite()))
         }
         Some(OperatorFact::VersionChanged { name, to, whole, .. }) => {
-            let operator = operators.entry(name.clone()).or_default();
+            let operator = operators.or_default(name);
             operator.update_began = operator.update_began.into_iter().chain(statement.time).min();
             if *whole && !operator.is_updated {
                 (operator.is_updated, operator.update_ended) = (true, statement.time);
@@ -251,7 +253,7 @@ fn read_statement(operators: &mut BTreeMap<String, Operator>, statement: &Statem
             }
         }
         Some(OperatorFact::Error { name, unavailable, message }) if trusts_wording => {
-            let operator = operators.entry((*name).into()).or_default();
+            let operator = operators.or_default(name);
             let is_known_well = operator.fault.is_none() && operator.degraded.is_some();
             match &mut operator.fault {
                 Some(fault) => fault.message = fault.message.take().or(Some(message.clone())),

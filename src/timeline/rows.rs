@@ -1,13 +1,13 @@
 //! Joins the many printings of one change of condition into one row, and works out how long it lasted.
 
-use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calendar::Calendar;
-use super::update;
+use super::{Statements, update};
 use crate::facts::{Condition, Facts, Form, OperatorFact, Ruling, Statement};
+use crate::order::Order;
 use crate::report::SubjectKind;
 use crate::time::{MINUTE, SECOND, Time};
 
@@ -16,8 +16,26 @@ const SAME_CHANGE_MS: u64 = 2 * SECOND;
 /// A span this short that nothing follows has ended. A longer one may just have met the end of the run.
 const BLIP_MS: u64 = 10 * MINUTE;
 
+pub enum Held<'a> {
+    Printed(&'a Condition),
+    /// By a complaint of the cluster-version operator's.
+    Implied(Box<Condition>),
+}
+
+impl Deref for Held<'_> {
+    type Target = Condition;
+
+    #[inline(always)]
+    fn deref(&self) -> &Condition {
+        match self {
+            Self::Printed(condition) => condition,
+            Self::Implied(condition) => condition,
+        }
+    }
+}
+
 pub struct Row<'a> {
-    pub condition: Cow<'a, Condition>,
+    pub condition: Held<'a>,
     /// The last printing that has words, which may be newer ones.
     latest: Option<&'a Condition>,
     pub time: Option<Time>,
@@ -34,7 +52,7 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(condition: Cow<'a, Condition>, time: Option<Time>) -> Self {
+    pub fn new(condition: Held<'a>, time: Option<Time>) -> Self {
         let was_listed = matches!(condition.form, Form::State | Form::Sighting { .. });
         let (latest, duration_ms, age_ms, ruling) = Default::default();
         Self {
@@ -55,6 +73,7 @@ impl<'a> Row<'a> {
         self.latest.unwrap_or(&self.condition)
     }
 
+    #[inline(always)]
     pub fn is(&self, kind: SubjectKind, r#type: &str) -> bool {
         self.condition.subject.kind == kind && &*self.condition.r#type == r#type
     }
@@ -94,7 +113,7 @@ impl<'a> Row<'a> {
             )
         };
         if worth(condition) > worth(&self.condition) {
-            (self.condition, self.time) = (Cow::Borrowed(condition), time.or(self.time));
+            (self.condition, self.time) = (Held::Printed(condition), time.or(self.time));
         }
         match condition.form {
             Form::Span { ms, open } => {
@@ -133,7 +152,7 @@ pub fn merge<'a>(sources: &[&'a Facts], calendar: &Calendar) -> Vec<Row<'a>> {
         }
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_key(|(key, _)| *key);
+    groups.order_by_key(|(key, _)| *key);
     let mut rows = Vec::with_capacity(sources.iter().map(|facts| facts.conditions.len()).sum());
     for (_, printings) in groups {
         add_rows(printings, &mut rows);
@@ -168,13 +187,13 @@ fn add_rows<'a>(mut printings: Vec<Printing<'a>>, rows: &mut Vec<Row<'a>>) {
             printings[index - 1].order = printings[index].order;
         }
     }
-    printings.sort_by_key(|printing| printing.order);
+    printings.order_by_key(|printing| printing.order);
     let first = rows.len();
     for Printing { condition, time, .. } in printings {
         let mut recent = rows[first..].iter().rev().take(4).enumerate();
         let back = recent.position(|(back, row)| row.is_printing_of(condition, time, back == 0));
         if back.is_none() {
-            rows.push(Row::new(Cow::Borrowed(condition), time));
+            rows.push(Row::new(Held::Printed(condition), time));
         }
         let index = rows.len() - 1 - back.unwrap_or(0);
         rows[index].absorb(condition, time);
@@ -189,14 +208,15 @@ fn add_rows<'a>(mut printings: Vec<Printing<'a>>, rows: &mut Vec<Row<'a>>) {
 }
 
 /// An excerpt can lack the line that tells of a recovery. A later check that passed tells of it just as well.
-pub fn close_outdated(rows: &mut [Row], statements: &[Statement], job_passed: bool) {
-    let healthy: BTreeSet<_> = statements
+pub fn close_outdated(rows: &mut [Row], statements: &Statements, job_passed: bool) {
+    let healthy: FxHashSet<_> = statements
+        .operator
         .iter()
         .filter_map(
             |statement| if let Some(OperatorFact::Healthy(name)) = statement.operator() { Some(&**name) } else { None },
         )
         .collect();
-    let completion = update::completion(statements);
+    let completion = update::completion(&statements.update);
     for row in rows.iter_mut().filter(|row| row.is_open && row.condition.is_unsettled()) {
         let subject = &row.condition.subject;
         let was_checked = subject.kind == SubjectKind::Operator && healthy.contains(&*subject.name);

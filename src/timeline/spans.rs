@@ -1,10 +1,11 @@
 //! Stretches of time: the upgrade, each node's way through its update, and outages.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Row, Update};
+use super::{Row, Statements, Update};
 use crate::catalog::operators::MACHINE_CONFIG;
 use crate::facts::{Cite, Fact, MachineFact, NodeEvent, Outage, Statement, TestFact};
+use crate::order::Order;
 use crate::report::{SpanKind, Status, SubjectKind};
 use crate::time::Time;
 
@@ -32,7 +33,7 @@ pub struct Spans {
 }
 
 impl Spans {
-    pub fn new(rows: &[Row], statements: &[Statement], update: &Update) -> Self {
+    pub fn new(rows: &[Row], statements: &Statements, update: &Update) -> Self {
         let until_end = |start: Time| update.ended.map(|end| end.since(start));
         let name = update.to.clone().unwrap_or_default();
         let upgrade = update.started.zip(update.proof.as_ref().or(update.gave_up.as_ref().map(|(_, cite)| cite))).map(
@@ -59,22 +60,22 @@ impl Spans {
             })
         });
 
-        let mut others: Vec<_> = statements.iter().filter_map(stated).collect();
-        let covered: BTreeSet<_> = others.iter().map(|period| (period.kind, period.name.clone())).collect();
+        let mut others: Vec<_> = statements.machine.iter().chain(&statements.test).filter_map(stated).collect();
+        let covered: FxHashSet<_> = others.iter().map(|period| (period.kind, period.name.clone())).collect();
         others.extend(
-            from_events(rows, statements)
+            from_events(rows, &statements.machine)
                 .into_iter()
                 .filter(|period| !covered.contains(&(period.kind, period.name.clone()))),
         );
         let key = |period: &Period| (period.start.ms / 1000, period.kind);
-        others.sort_by(|one, other| (key(one), &one.name, other.ms).cmp(&(key(other), &other.name, one.ms)));
+        others.order_by(|one, other| (key(one), &one.name, other.ms).cmp(&(key(other), &other.name, one.ms)));
         others.dedup_by(|next, kept| key(next) == key(kept) && next.name == kept.name);
         Self { upgrade, machine_config, others }
     }
 }
 
 fn stated(statement: &Statement) -> Option<Period> {
-    let (kind, name, ms) = match &statement.fact {
+    let (kind, name, ms) = match &*statement.fact {
         Fact::Machine(MachineFact::NodePhase { node, kind, ms }) => (*kind, node, *ms),
         Fact::Test(TestFact::Outage { backend, ms }) => (SpanKind::Disruption, backend, Some(ms.unwrap_or(0))),
         _ => return None,
@@ -111,8 +112,8 @@ fn from_events(rows: &[Row], statements: &[Statement]) -> Vec<Period> {
         Some((row.time?, &*row.condition.subject.name, event, &row.condition.cite))
     });
     let mut events: Vec<_> = of_statements.chain(of_rows).collect();
-    events.sort_by_key(|(time, ..)| time.ms);
-    let mut open: BTreeMap<(&str, SpanKind), Period> = BTreeMap::new();
+    events.order_by_key(|(time, ..)| time.ms);
+    let mut open: FxHashMap<(&str, SpanKind), Period> = FxHashMap::default();
     let mut periods = Vec::new();
     for (time, node, event, cite) in events {
         let (begins, ends) = edges(event);

@@ -1,8 +1,6 @@
 //! Which tests failed, once retries, flakes and informing tests are told apart.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::{CaseResult, Cite, Statement, TestFact, Topic};
 
@@ -31,7 +29,7 @@ impl Tests {
     pub fn new(statements: &[Statement]) -> Self {
         let mut tests = Self::default();
         let mut by_name: FxHashMap<&str, usize> = FxHashMap::default();
-        let mut concluded = BTreeSet::new();
+        let mut concluded = FxHashSet::default();
         for statement in statements {
             let cite = || statement.cite.clone();
             match statement.test() {

@@ -1,15 +1,16 @@
 //! The files and links of one analysis, and the sources read from them so far.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use js_sys::Function;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use web_sys::Blob;
 
 use super::saved::saved_report;
 use super::transport::{BrowserTransport, Origin};
+use crate::order::Order;
 use crate::prow::{Artifact, ArtifactProgress, ArtifactState, Client, Depth, Event, Failure, Link, Run, RunInfo};
 use crate::report::Report;
 use crate::{Source, analyze};
@@ -26,7 +27,7 @@ pub struct Changes {
     run: Option<RunInfo>,
     reopened: bool,
     listed: Vec<Artifact>,
-    progress: BTreeMap<String, ArtifactProgress>,
+    progress: FxHashMap<String, ArtifactProgress>,
 }
 
 /// One link or folder.
@@ -41,9 +42,9 @@ pub struct Incident {
     keeps_text: bool,
     saved: OnceCell<Report>,
     parts: RefCell<Vec<Rc<Part>>>,
-    sources: RefCell<BTreeMap<String, Rc<Source>>>,
+    sources: RefCell<FxHashMap<String, Rc<Source>>>,
     /// Chosen, and not yet among the sources.
-    unread: RefCell<BTreeSet<String>>,
+    unread: RefCell<FxHashSet<String>>,
     changes: RefCell<Changes>,
     has_unreported_source: Cell<bool>,
 }
@@ -212,11 +213,10 @@ impl Part {
 }
 
 /// Each folder is judged apart, so that a downloaded run is chosen from while the files beside it are all read.
-fn by_folder(files: Vec<(String, Blob)>) -> Vec<HashMap<String, Blob>> {
-    let mut folders = BTreeMap::<String, HashMap<_, _>>::new();
-    for (path, blob) in files {
-        let folder = path.split_once('/').map_or("", |(folder, _)| folder);
-        folders.entry(folder.into()).or_default().insert(path, blob);
+fn by_folder(mut files: Vec<(String, Blob)>) -> Vec<FxHashMap<String, Blob>> {
+    fn folder((path, _): &(String, Blob)) -> &str {
+        path.split_once('/').map_or("", |(folder, _)| folder)
     }
-    folders.into_values().collect()
+    files.order_by(|one, other| folder(one).cmp(folder(other)));
+    files.chunk_by(|one, next| folder(one) == folder(next)).map(|files| files.iter().cloned().collect()).collect()
 }

@@ -2,6 +2,7 @@
 
 mod cancel;
 mod incident;
+mod packed;
 mod saved;
 mod session;
 mod stream;

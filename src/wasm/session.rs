@@ -3,12 +3,13 @@
 use std::cell::{Ref, RefCell};
 use std::mem::take;
 
-use js_sys::Function;
+use js_sys::{Array, Function};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use super::cancel::Canceller;
 use super::incident::{Incident, Relay};
+use super::packed::pack;
 use super::stream::blob_of;
 use super::transport::{BrowserTransport, Origin};
 use super::{from_js, to_js, to_json};
@@ -16,8 +17,8 @@ use crate::prow::{Client, Depth, Failure, FailureKind, Link};
 use crate::report::{Outcome, Report};
 use crate::{export, runs};
 
-/// As many rows as the page's thread parses in a few milliseconds.
-const ROWS_PER_SLICE: usize = 2000;
+/// As many rows as the page's thread unpacks in a few milliseconds.
+const ROWS_PER_SLICE: usize = 4000;
 
 #[wasm_bindgen]
 pub struct Session {
@@ -73,13 +74,17 @@ impl Session {
         Some(json)
     }
 
-    /// One slice of the last report's conditions and spans, as a JSON pair.
-    pub fn slice(&self, number: usize) -> Option<String> {
+    /// One slice of the last report's lists: its conditions packed, then its spans as JSON.
+    #[wasm_bindgen(unchecked_return_type = "[string, Float64Array, string] | undefined")]
+    pub fn slice(&self, number: usize) -> Option<Array> {
         let report = self.report.borrow();
         let conditions = report.as_ref()?.conditions.chunks(ROWS_PER_SLICE).nth(number);
         let spans = report.as_ref()?.timeline.spans.chunks(ROWS_PER_SLICE).nth(number);
-        (conditions.is_some() || spans.is_some())
-            .then(|| to_json(&(conditions.unwrap_or_default(), spans.unwrap_or_default())))
+        (conditions.is_some() || spans.is_some()).then(|| {
+            let slice = pack(conditions.unwrap_or_default());
+            slice.push(&to_json(&spans.unwrap_or_default()).into());
+            slice
+        })
     }
 
     pub fn blob(&self, source: &str) -> Option<Blob> {

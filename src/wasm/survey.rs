@@ -1,7 +1,6 @@
 //! Many runs, of which only a row each is kept.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -12,6 +11,7 @@ use super::incident::Incident;
 use super::to_js;
 use super::transport::{BrowserTransport, Origin};
 use crate::export::{Secrets, masked};
+use crate::order::ByName;
 use crate::prow::{Client, Depth, Failure, FailureKind, Link};
 use crate::report::Report;
 use crate::runs::{self, RunRow, RunSummary};
@@ -21,7 +21,7 @@ pub struct Survey {
     storage: Option<String>,
     canceller: Canceller,
     /// Each run, with its row once it has been read.
-    rows: RefCell<BTreeMap<String, Option<RunRow>>>,
+    rows: RefCell<ByName<Option<RunRow>>>,
     has_changed: Cell<bool>,
 }
 
@@ -29,8 +29,9 @@ pub struct Survey {
 impl Survey {
     #[wasm_bindgen(constructor)]
     pub fn new(storage: Option<String>, folders: Vec<String>) -> Self {
-        let rows = RefCell::new(folders.into_iter().map(|folder| (folder, None)).collect());
-        Self { storage, canceller: Canceller::default(), rows, has_changed: Cell::new(true) }
+        let mut rows = ByName::default();
+        folders.iter().for_each(|folder| *rows.or_default(folder) = None);
+        Self { storage, canceller: Canceller::default(), rows: rows.into(), has_changed: Cell::new(true) }
     }
 
     #[wasm_bindgen(js_name = readFolder)]
@@ -70,7 +71,7 @@ impl Survey {
         let mut summary = runs::summarize(&all);
         summary.unknown -= rows.values().filter(|row| row.is_none()).count();
         let labels = summary.rows.iter().map(RunRow::label).collect();
-        let queued = summary.rows.iter().map(|row| rows[&row.run].is_none()).collect();
+        let queued = summary.rows.iter().map(|row| matches!(rows.get(&row.run), Some(None))).collect();
         to_js(&Changes { summary: &summary, labels, queued })
     }
 
@@ -88,8 +89,13 @@ impl Survey {
         for link in links {
             match async { client.runs_of(&Link::parse(link)?, limit).await }.await {
                 Ok(found) => {
-                    let is_new = |run: &String| self.rows.borrow_mut().insert(run.clone(), None).is_none();
-                    waiting.extend(found.into_iter().filter(is_new));
+                    let mut rows = self.rows.borrow_mut();
+                    for run in found {
+                        if rows.get(&run).is_none() {
+                            rows.or_default(&run);
+                            waiting.push(run);
+                        }
+                    }
                     self.has_changed.set(true);
                 }
                 Err(failure) if links.len() == 1 && self.rows.borrow().is_empty() => return Err(failure),
@@ -101,7 +107,7 @@ impl Survey {
     }
 
     fn record(&self, run: &str, result: Result<Report, Failure>) {
-        self.rows.borrow_mut().insert(run.into(), Some(RunRow::new(run, result.as_ref())));
+        *self.rows.borrow_mut().or_default(run) = Some(RunRow::new(run, result.as_ref()));
         self.has_changed.set(true);
     }
 }

@@ -91,11 +91,20 @@ impl From<ViewError> for JsValue {
     fn from(error: ViewError) -> Self {
         match error {
             ViewError::Lost(why) => lost(&why).into(),
-            ViewError::BadPattern(why) => to_js(&serde_json::json!({
-                "kind": "bad-pattern",
-                "message": format!("This is not a pattern that can be searched for: {why}."),
-                "advice": "Look-around and back-references are not supported.",
-            })),
+            ViewError::BadPattern(why) => {
+                #[derive(serde::Serialize)]
+                struct Problem<'a> {
+                    kind: &'a str,
+                    message: &'a str,
+                    advice: &'a str,
+                }
+                let message = &format!("This is not a pattern that can be searched for: {why}.");
+                to_js(&Problem {
+                    kind: "bad-pattern",
+                    message,
+                    advice: "Look-around and back-references are not supported.",
+                })
+            }
         }
     }
 }

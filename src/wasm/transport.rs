@@ -1,11 +1,11 @@
 //! Where the bytes of a run come from in a browser.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
 use gloo::net::http;
 use gloo::timers::future::TimeoutFuture;
 use js_sys::{Array, Function, Promise, Uint8Array};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, Blob, ReferrerPolicy, RequestCache, RequestCredentials};
@@ -21,13 +21,13 @@ pub enum Origin {
     Network,
     /// The page on which the bookmarklet was clicked: given a path, it promises a Blob or an HTTP status.
     Page(Function),
-    Files(HashMap<String, Blob>),
+    Files(FxHashMap<String, Blob>),
 }
 
 pub struct BrowserTransport {
     origin: Origin,
     /// The artifacts fetched so far, if they are wanted for the viewer.
-    fetched: Option<RefCell<HashMap<String, Blob>>>,
+    fetched: Option<RefCell<FxHashMap<String, Blob>>>,
 }
 
 impl BrowserTransport {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -44,12 +45,17 @@ pub async fn analyze(arguments: &[OsString]) -> Result<Report, Failure> {
             inputs.push(input);
         }
     }
-    read(&inputs, Depth::Full).await
+    // The process ends with its report, so freeing the facts one by one would only delay that.
+    ManuallyDrop::new(gather(&inputs, Depth::Full).await?).report()
+}
+
+pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
+    gather(inputs, depth).await?.report()
 }
 
 /// Sources are named by their paths beneath the deepest folder that holds them all, so a report tells nothing of
 /// the machine it was made on.
-pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
+async fn gather(inputs: &[Input], depth: Depth) -> Result<Incident, Failure> {
     let base = common_folder(inputs);
     let name_of = |path: &Path| disk::slashed(path.strip_prefix(&base).unwrap_or(path));
     let mut incident = Incident { is_alone: inputs.len() == 1, ..Default::default() };
@@ -65,7 +71,7 @@ pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
         };
         match contents {
             Contents::Log(source) => incident.add([source]),
-            Contents::Saved(report) if incident.is_alone => return Ok(*report),
+            Contents::Saved(report) if incident.is_alone => incident.saved = Some(report),
             Contents::Saved(_) => {
                 let advice = "Open it alone, or set it beside other runs with `prowlens runs`.";
                 return Err(Failure::new(FailureKind::BadLink, "A saved report cannot be mixed with logs.", advice));
@@ -79,12 +85,13 @@ pub async fn read(inputs: &[Input], depth: Depth) -> Result<Report, Failure> {
             incident.fetch(link, depth).await.map_err(named)?;
         }
     }
-    incident.report()
+    Ok(incident)
 }
 
 #[derive(Default)]
 struct Incident {
     is_alone: bool,
+    saved: Option<Box<Report>>,
     sources: Vec<Rc<Source>>,
     names: HashSet<String>,
     runs: Vec<Run>,
@@ -114,7 +121,10 @@ impl Incident {
         Ok(())
     }
 
-    fn report(&self) -> Result<Report, Failure> {
+    fn report(&mut self) -> Result<Report, Failure> {
+        if let Some(saved) = self.saved.take() {
+            return Ok(*saved);
+        }
         let sources = self.sources.iter().map(Rc::as_ref);
         let report = match self.runs.iter().find(|run| run.info.is_some()) {
             Some(run) => run.report(sources),

@@ -9,6 +9,7 @@ mod progress;
 mod survey;
 mod text;
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -18,6 +19,10 @@ use prowlens::report::Outcome;
 
 use args::{Analyze, Arguments, Command, Compare, ComparisonFormat, ReportFormat};
 use output::Error;
+
+/// A large log is hundreds of thousands of small facts, on which the system's allocator spends a tenth of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let command = async {
@@ -34,11 +39,12 @@ fn main() -> ExitCode {
 }
 
 async fn analyze(arguments: &Analyze) -> Result<ExitCode, Error> {
-    let report = incident::analyze(&arguments.inputs).await?;
+    // Freeing a large report row by row would only delay the exit.
+    let report = &*ManuallyDrop::new(incident::analyze(&arguments.inputs).await?);
     let options = export::Options { secrets: arguments.masking.secrets(), ..Default::default() };
-    let export = |format| output::data(&export::render(&report, format, &options));
+    let export = |format| output::data(&export::render(report, format, &options));
     match arguments.format {
-        ReportFormat::Text => output::styled(&text::report(&masked(&report, options.secrets), arguments.all)),
+        ReportFormat::Text => output::styled(&text::report(&masked(report, options.secrets), arguments.all)),
         ReportFormat::Json => export(Format::Json),
         ReportFormat::Markdown => export(Format::Markdown),
         ReportFormat::Jira => export(Format::Jira),

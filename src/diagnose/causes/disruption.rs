@@ -24,7 +24,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     let is_judged = tests.failed_suite.is_some()
         || tests.passed_suite.is_some()
         || tests.blocking().any(|case| case.topic == Topic::Other);
-    let exceeded = timeline.statements.iter().find_map(|statement| match statement.test()? {
+    let exceeded = timeline.statements.test.iter().find_map(|statement| match statement.test()? {
         TestFact::DisruptionExceeded { backend, ms, allowed_ms }
             if case.is_some() || !is_judged || statement.standing != Standing::Loose =>
         {

@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 type Choice<'a> = (NodeChoice, usize, &'a Cite);
 
 fn check(timeline: &Timeline) -> Vec<Draft> {
-    let choices = timeline.statements.iter().filter_map(|statement| match statement.playbook()? {
+    let choices = timeline.statements.playbook.iter().filter_map(|statement| match statement.playbook()? {
         PlaybookFact::NodesChosen { step, count } => Some((*step, *count, &statement.cite)),
         _ => None,
     });

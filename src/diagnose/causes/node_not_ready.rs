@@ -1,9 +1,12 @@
+use rustc_hash::FxHashSet;
+
 use super::{Rule, pools};
 use crate::catalog::dependencies::Support;
 use crate::diagnose::advice::{self, run, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::wording;
 use crate::facts::{Outage, Topic, UNNAMED};
+use crate::order::Order;
 use crate::report::{Cause, Confidence, CulpritKind, NextStep};
 use crate::timeline::{Node, Timeline};
 
@@ -19,7 +22,7 @@ pub const RULE: Rule = Rule {
 fn check(timeline: &Timeline) -> Vec<Draft> {
     let mut down: Vec<_> =
         timeline.machines.nodes.values().filter_map(|node| Some((node, outage(node, timeline)?))).collect();
-    down.sort_by_key(|(node, how)| (node.state.name == UNNAMED, std::cmp::Reverse(*how), node.outages[0].1.cite.line));
+    down.order_by_key(|(node, how)| (node.state.name == UNNAMED, std::cmp::Reverse(*how), node.outages[0].1.cite.line));
     // A node that is not named is most likely one that is.
     if down.first().is_some_and(|(node, _)| node.state.name != UNNAMED) {
         down.retain(|(node, _)| node.state.name != UNNAMED);
@@ -33,7 +36,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
 /// The surest sign that it is down, unless that is only its reboot.
 fn outage(node: &Node, timeline: &Timeline) -> Option<Outage> {
     let how = node.outages.iter().map(|(how, _)| *how).max()?;
-    let kubelets: std::collections::BTreeSet<_> =
+    let kubelets: FxHashSet<_> =
         timeline.machines.nodes.values().take(500).filter_map(|node| node.state.version.as_ref()).collect();
     let is_only_listing =
         timeline.operators.is_empty() && timeline.update.proof.is_none() && timeline.machines.troubles.is_empty();
@@ -75,7 +78,7 @@ fn draft(nodes: &[(&Node, Outage)], timeline: &Timeline) -> Option<Draft> {
         timeline.machines.troubles.iter().any(|trouble| name.is_some() && trouble.node.as_deref() == name);
     let depth = if is_master == Some(true) && !has_own_error { Depth::ControlPlaneNode } else { Depth::WorkerNode };
     let mut signs: Vec<_> = node.outages.iter().collect();
-    signs.sort_by_key(|(how, _)| std::cmp::Reverse(*how));
+    signs.order_by_key(|(how, _)| std::cmp::Reverse(*how));
     let base = pools::holding(
         pools::pool_of(name, timeline),
         timeline,

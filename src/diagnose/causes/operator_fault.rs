@@ -5,6 +5,7 @@ use crate::catalog::operators;
 use crate::diagnose::draft::{Depth, Draft, culprit};
 use crate::diagnose::{advice, wording};
 use crate::facts::{Complaint, UNNAMED};
+use crate::order::Order;
 use crate::report::{Cause, Confidence, CulpritKind};
 use crate::time::{MINUTE, spoken};
 use crate::timeline::{Operator, Timeline};
@@ -28,7 +29,7 @@ pub fn drafts(cause: Cause, timeline: &Timeline) -> Vec<Draft> {
     faulty.retain(|(name, _)| {
         *name != UNNAMED || !timeline.operators.iter().any(|(other, operator)| other != UNNAMED && operator.is_ailing())
     });
-    faulty.sort_by_key(|(name, operator)| (!operator.blocks_update, !operators::is_known(name)));
+    faulty.order_by_key(|(name, operator)| (!operator.blocks_update, !operators::is_known(name)));
     faulty
         .into_iter()
         .take(crate::limits::FINDINGS_OF_A_CAUSE)

@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
-
 use super::Rule;
 use crate::diagnose::advice::{self, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::{invariants, wording};
 use crate::facts::{TestFact, Topic};
+use crate::order::ByName;
 use crate::report::{Cause, Confidence, CulpritKind};
 use crate::time::spoken;
 use crate::timeline::{Course, Row, Timeline};
@@ -24,20 +23,20 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     let is_blip = |row: &Row| {
         !row.is_open && invariants::is_forbidden(row, timeline) && invariants::exception(row, timeline).is_none()
     };
-    let mut flaps: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+    let mut flaps = ByName::<Vec<&Row>>::default();
     for row in timeline.rows.iter().filter(|row| if has_verdict { row.is_violation() } else { is_blip(row) }) {
-        flaps.entry(&row.condition.subject.name).or_default().push(row);
+        flaps.or_default(&row.condition.subject.name).push(row);
     }
     for case in timeline.tests.blocking() {
         if let Topic::Invariant(operator) = &case.topic {
-            flaps.entry(operator).or_default();
+            flaps.or_default(operator);
         }
     }
-    flaps.retain(|name, _| timeline.operators.get(*name).is_none_or(|operator| !operator.blocks_update));
     flaps
-        .into_iter()
+        .iter()
+        .filter(|(name, _)| timeline.operators.get(name).is_none_or(|operator| !operator.blocks_update))
         .take(crate::limits::FINDINGS_OF_A_CAUSE)
-        .map(|(name, rows)| draft(name, &rows, has_verdict, timeline))
+        .map(|(name, rows)| draft(name, rows, has_verdict, timeline))
         .collect()
 }
 
@@ -69,7 +68,7 @@ fn draft(name: &str, rows: &[&Row], is_confirmed: bool, timeline: &Timeline) -> 
     let did = change.as_ref().map_or("changed a condition".into(), |change| format!("went {change}"));
     let broke = if is_confirmed { "That broke" } else { "No test's verdict is shown, but that goes against" };
     let summary = format!("{name} {did}{times}{lasting}. {broke} the rule that an operator {rule}. {upgrade}");
-    let heading = timeline.statements.iter().find(|statement| {
+    let heading = timeline.statements.test.iter().find(|statement| {
         statement.test() == Some(&TestFact::InvariantBroken)
             && first.is_some_and(|row| row.condition.cite.closely_follows(&statement.cite, 600))
     });

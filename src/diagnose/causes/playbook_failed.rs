@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(timeline: &Timeline) -> Vec<Draft> {
     let said: Vec<_> =
-        timeline.statements.iter().filter_map(|statement| Some((statement.playbook()?, statement))).collect();
+        timeline.statements.playbook.iter().filter_map(|statement| Some((statement.playbook()?, statement))).collect();
     let recaps = || {
         said.iter().filter_map(|(fact, statement)| {
             if let PlaybookFact::Recap { failed } = fact { Some((*failed, *statement)) } else { None }

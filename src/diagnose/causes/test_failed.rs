@@ -4,6 +4,7 @@ use crate::diagnose::advice::{self, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::wording;
 use crate::facts::{Stage, Statement, TestFact, Topic, shortened};
+use crate::order::Order;
 use crate::report::{Cause, Confidence, CulpritKind, NextStep};
 use crate::timeline::{Course, Timeline};
 
@@ -70,7 +71,7 @@ fn named(timeline: &Timeline) -> Option<Draft> {
             _ => false,
         })
         .collect();
-    cases.sort_by_key(|case| case.topic != Topic::Other);
+    cases.order_by_key(|case| case.topic != Topic::Other);
     let case = cases.first()?;
     let more = if cases.len() > 1 {
         format!(" So did {}.", wording::count(cases.len() - 1, "other blocking test"))
@@ -115,7 +116,7 @@ fn unnamed(timeline: &Timeline) -> Option<Draft> {
     let has_own_finding = |statement: &Statement| {
         matches!(statement.test(), Some(TestFact::InvariantBroken | TestFact::DisruptionExceeded { .. }))
     };
-    (!is_explained && !cites.is_empty() && !timeline.statements.iter().any(has_own_finding)).then(|| Draft {
+    (!is_explained && !cites.is_empty() && !timeline.statements.test.iter().any(has_own_finding)).then(|| Draft {
         cites,
         steps: steps(),
         missing: Some(say("Paste the list of failing tests from the end of the log.").in_artifact("build-log.txt")),

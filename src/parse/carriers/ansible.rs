@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::Carrier;
 use crate::facts::{NodeChoice, PlaybookFact, shortened};
 use crate::parse::page::Page;
@@ -102,7 +104,7 @@ fn node_choice(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
         _ => {
             results.iter().find(|result| result.has(2))?;
             let hosts = results.iter().filter(|result| result.has(1)).filter_map(|result| result.get(2));
-            hosts.collect::<std::collections::BTreeSet<_>>().len()
+            hosts.collect::<FxHashSet<_>>().len()
         }
     };
     let last = results.last()?;

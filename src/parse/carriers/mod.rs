@@ -18,7 +18,7 @@ use std::ops::Range;
 
 pub use condition_lines::read_operator_event;
 pub use subjects::guess_subject;
-pub use test_results::attempt;
+pub use test_results::{attempt, ended_test};
 
 use super::objects;
 use super::page::Page;

@@ -22,7 +22,9 @@ pub const STATUS_ROW: Carrier = Carrier {
 };
 pub const NODE_ROW: Carrier = Carrier {
     anchors: &[
-        "NotReady",
+        " NotReady",
+        "\tNotReady",
+        "|NotReady",
         "Ready   ",
         "Ready,Sc",
         "Ready mas",
@@ -115,7 +117,9 @@ fn node_row(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     static NODE: Pattern = Pattern::new(
         r"(?:node/)?(%n)%g(Not)?Ready(,SchedulingDisabled)?%g([a-z<][\w,<>.-]*)%g%d(?:%g(v\d[\w.+-]*)|[ \t]*$)",
     );
-    text::before(page.text, anchor.start, 1).ends_with([' ', '\t', '|', 't']).then_some(())?;
+    let is_cell =
+        page.text[anchor.clone()].ends_with("NotReady") || page.text[..anchor.start].ends_with([' ', '\t', '|', 't']);
+    is_cell.then_some(())?;
     let row = page.find(&NODE, anchor, 200, 140)?;
     let roles = row.get(4)?;
     let node = NodeState {

@@ -1,5 +1,6 @@
 //! Results of tests in a log, on Prow's page, and in an aggregated job's summary.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Carrier;
@@ -39,20 +40,29 @@ fn result_line(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let line_end = text::line_end(page.text, anchor.end, NAME_BYTES);
     let rest = &page.text[anchor.end..line_end];
     page.spend(rest.len());
-    let quote = rest.find('"').filter(|&at| at < 60 && rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    let quote = memchr::memchr(b'"', rest.as_bytes())
+        .filter(|&at| at < 60 && rest.starts_with(|c: char| c.is_ascii_digit()))?;
     let length = text::closing_quote(&rest[quote + 1..])?;
     let (name, end) = (text::unescape(&rest[quote + 1..][..length]), anchor.end + quote + length + 2);
     attempt(page, &name, &page.text[anchor.start..][.."failed".len()], anchor.start..end);
     Some(end)
 }
 
+static TEST_END: Pattern = Pattern::new(
+    r#"e2e-test/"(.*?)" (?:\S+ )*?(?:finishedStatus/|reason/E2ETestFinished status/|e2e test finished As ")(\w+)"#,
+);
+
 /// The monitor's line for the end of a test.
 fn monitored(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    static END: Pattern =
-        Pattern::new(r#"e2e-test/"(.*?)" (?:\S+ )??(?:finishedStatus|reason/E2ETestFinished status)/(\w+)"#);
-    let found = page.find(&END, anchor, NAME_BYTES, 40)?;
+    let found = page.find(&TEST_END, anchor, NAME_BYTES, 40)?;
     attempt(page, &text::unescape(found.get(1)?), found.get(2)?, found.range());
     Some(found.end())
+}
+
+/// Name and result, if an interval's locator and message tell of the end of a test.
+pub fn ended_test(interval: &str) -> Option<(Cow<'_, str>, &str)> {
+    let found = TEST_END.find(interval.starts_with("e2e-test/").then_some(interval)?)?;
+    Some((text::unescape(found.get(1)?), found.get(2)?))
 }
 
 /// One run of a test. A pass after a failure makes it a flake.

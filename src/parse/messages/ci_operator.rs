@@ -17,7 +17,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Running step e2e-aws-ipi-conf.",
     },
     Message {
-        anchors: &["succeeded after", "failed after", "Step e2e-"],
+        anchors: &["succeeded after", "failed after"],
         pattern: r"(?:Step (phase )?|Pod |the pod ci-op-\w+/)(%n) (?:(succeeded)|failed) after (%d)",
         fact: |found| {
             let passed = found.has(3);
@@ -103,7 +103,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "failed to wait for importing imagestreamtags on ci-op-1/pipeline:cli",
     },
     Message {
-        anchors: &["failed after", "with reason", "error occurred handling build", "could not wait for build"],
+        anchors: &["with reason", "error occurred handling build", "could not wait for build"],
         pattern: r"the build %n failed after %d with reason|error occurred handling build|could not wait for build",
         fact: |found| (!found.after(120).contains("didn't start")).then(|| JobFact::CiFault(CiFault::Build).into()),
         sample: "the build src-amd64 failed after 2m3s with reason DockerBuildFailed",

@@ -59,7 +59,7 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"error when evicting pods/"db-0" -n "shop" (will retry after 5s): Cannot evict pod as it would violate"#,
     },
     Message {
-        anchors: &["Evicted pod", ": Evicted", "removed (evicted)"],
+        anchors: &["Evicted pod", "removed (evicted)"],
         pattern: r#"Evicted pod (?:%n/)?(%n)|pod "(%n)" removed \(evicted\)"#,
         fact: |found| fact(MachineFact::Evicted(found.any()?.into())),
         sample: "node worker-a: Evicted pod shop/db-0",
@@ -96,7 +96,7 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"expected target osImageURL "registry.example/os@sha256:ab", have "registry.example/os@sha256:cd""#,
     },
     Message {
-        anchors: &["machineconfiguration.openshift.io"],
+        anchors: &["machineconfig.machineconfiguration"],
         pattern: r#"machineconfig\.machineconfiguration\.openshift\.io "(rendered-([\w-]+)-[0-9a-f]+)" not found"#,
         fact: |found| config(ConfigError::MissingConfig, found.owned(2), found.owned(1)),
         sample: r#"machineconfig.machineconfiguration.openshift.io "rendered-master-1a2b" not found"#,
@@ -132,7 +132,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "machineconfiguration.openshift.io/state: Degraded",
     },
     Message {
-        anchors: &["Pool is paused", "will not update"],
+        anchors: &["Pool is paused"],
         pattern: r"Pool is paused; will not update to rendered-([\w-]+)-[0-9a-f]+",
         fact: |found| {
             fact(MachineFact::Pool(PoolState { name: found.owned(1)?, paused: true, ..PoolState::default() }))

@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 use super::page::{Page, Said};
 use super::pattern::{Found, Pattern};
-use super::prefilter::{Lines, Prefilter};
+use super::prefilter::{Places, Prefilter, Search};
 use super::text;
 use crate::facts::{Fact, Statement};
 
@@ -64,8 +64,14 @@ pub(super) fn all() -> &'static [Known] {
 
 impl Known {
     fn new(message: &'static Message) -> Self {
-        let is_long = ["%l", ".*?", "[^"].iter().any(|part| message.pattern.contains(part));
-        Self { message, pattern: Pattern::new(message.pattern), reach: if is_long { LONG_REACH } else { REACH } }
+        let is_long = ["%l", ".*?", "[^"].iter().any(|part| text::holds(message.pattern, part));
+        let (before, after) = if is_long { LONG_REACH } else { REACH };
+        let ends_at_anchor = message.pattern.trim_end_matches(')').ends_with(&message.anchors.join("|"));
+        Self {
+            message,
+            pattern: Pattern::new(message.pattern),
+            reach: (before, if ends_at_anchor { 0 } else { after }),
+        }
     }
 
     pub fn anchors(&self) -> &'static [&'static str] {
@@ -112,21 +118,20 @@ pub fn statements(message: &str, said: &Said) -> Vec<Statement> {
     let statement = |(fact, range): (Fact, Range<usize>)| {
         let first_words = text::after(message, range.start, range.len().min(24));
         let cite = said.cite.focused_on(first_words.split(['"', '\n']).next().unwrap_or_default());
-        Statement { fact, time: said.time, cite, speaker: said.speaker.clone(), standing: said.standing }
+        Statement { speaker: said.speaker.clone(), ..Statement::new(fact, said.time, cite, said.standing) }
     };
     facts_in(message).into_iter().map(statement).collect()
 }
 
 pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
     const MOST_HITS: usize = 200;
-    static PREFILTER: LazyLock<Prefilter> =
-        LazyLock::new(|| Prefilter::new(all().iter().map(Known::anchors), Lines::Wrapped));
-    let mut hits = Vec::new();
-    PREFILTER.search(text.as_bytes(), 0..text.len(), &mut hits);
-    hits.sort();
+    static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| Prefilter::new(&mut all().iter().map(Known::anchors)));
+    let mut places = Places::default();
+    PREFILTER.sift(text.as_bytes(), 0..text.len(), text.len(), Search::Sampled, &mut places);
+    let mut hits = PREFILTER.hits(text.as_bytes(), &places);
     let mut matched_until = vec![0; all().len()];
     let mut facts = Vec::new();
-    for hit in hits.iter().take(MOST_HITS) {
+    for hit in std::iter::from_fn(|| hits.next_in(0..text.len())).take(MOST_HITS) {
         let (known, until) = (&all()[hit.owner], &mut matched_until[hit.owner]);
         let range = hit.start.saturating_sub(known.reach.0).max(*until)..text.len().min(hit.end + known.reach.1);
         if let Some(found) = known.pattern.find_over(text, range, &(hit.start..hit.end)) {

@@ -113,7 +113,7 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"ALERTS{alertname="KubeAPIDown", alertstate="firing", severity="critical"}"#,
     },
     Message {
-        anchors: &["changed from", "\" changed"],
+        anchors: &["changed from"],
         pattern: r#"clusteroperator/(%o) version "(%n)" changed from "(%v)" to "(%v)""#,
         fact: |found| {
             let whole = found.get(2)? == "operator";

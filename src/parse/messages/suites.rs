@@ -18,13 +18,13 @@ pub const MESSAGES: &[Message] = &[
         sample: "error: 2 blocking fail, 0 informing fail, 30 pass, 0 flaky, 3 skip (2h42m10s)",
     },
     Message {
-        anchors: &["MonitorTest", "suite allows passing"],
+        anchors: &["MonitorTest failure", "suite allows passing"],
         pattern: r"(failed due to a MonitorTest failure)|flakes detected, suite allows passing",
         fact: |found| fact(TestFact::SuiteEnded { passed: !found.has(1) }),
         sample: "error: failed due to a MonitorTest failure",
     },
     Message {
-        anchors: &["FAIL! --", "SUCCESS!", "Passed | "],
+        anchors: &["FAIL! --", "SUCCESS!"],
         pattern: r"(?:FAIL|(SUCCESS))! (?:- [\w ]+ )?-- \d+ Passed \| \d+ Failed",
         fact: |found| fact(TestFact::SuiteEnded { passed: found.has(1) }),
         sample: "FAIL! -- 64 Passed | 2 Failed | 1 Pending | 23 Skipped",

@@ -7,7 +7,7 @@ use crate::time::{HOUR, MINUTE};
 
 pub const MESSAGES: &[Message] = &[
     Message {
-        anchors: &["upgrade is in progress", "Requesting update to", "Requested update to", "info: An upgrade"],
+        anchors: &["upgrade is in progress", "Requesting update to", "Requested update to"],
         pattern: r"An upgrade is in progress|Request(?:ing|ed) update to (?:release image )?(%v)",
         fact: |found| fact(UpdateFact::Working { version: found.owned(1), percent: None }),
         sample: "Requested update to 4.16.3",

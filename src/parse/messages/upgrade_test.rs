@@ -19,15 +19,11 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["Completed upgrade", "Completed aborted", "Waiting on pools"],
-        pattern: r"Completed (?:aborted )?upgrade to %v|Waiting on pools to be upgraded",
-        fact: |_| fact(UpdateFact::Reached(Milestone::ControlPlaneDone)),
+        pattern: r"Completed (aborted )?upgrade to %v|Waiting on pools to be upgraded",
+        fact: |found| {
+            fact(UpdateFact::Reached(if found.has(1) { Milestone::ControlPlaneDone } else { Milestone::AwaitingPools }))
+        },
         sample: "Completed upgrade to 4.16.3",
-    },
-    Message {
-        anchors: &["Completed upgrade", "Waiting on pools"],
-        pattern: r"Completed upgrade to %v|Waiting on pools to be upgraded",
-        fact: |_| fact(UpdateFact::AwaitingPools),
-        sample: "Waiting on pools to be upgraded",
     },
     Message {
         anchors: &["All pools completed"],
@@ -81,13 +77,13 @@ pub const MESSAGES: &[Message] = &[
         sample: r#"the "master" pool should be updated before the CVO reports available at the new version"#,
     },
     Message {
-        anchors: &["did not settle", "Operators did", "failed to settle operators"],
+        anchors: &["did not settle", "failed to settle operators"],
         pattern: r"ClusterOperators did not settle|failed to settle operators",
         fact: |_| fact(UpdateFact::GaveUp(Stage::Settling)),
         sample: "ClusterOperators did not settle:",
     },
     Message {
-        anchors: &["took too long:", "upgrade to registry"],
+        anchors: &["took too long:"],
         pattern: r"upgrade to \S+ took too long: [\d.]+ minutes",
         fact: |found| {
             let name = "[sig-cluster-lifecycle] cluster upgrade should complete in a reasonable time".into();

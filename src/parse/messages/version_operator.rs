@@ -7,7 +7,7 @@ use crate::parse::pattern::Found;
 
 pub const MESSAGES: &[Message] = &[
     Message {
-        anchors: &["Working towards", "towards 4.", "towards 5."],
+        anchors: &["Working towards"],
         pattern: r"Working towards (%v)(?:: (?:\d+ of \d+ done \()?(\d+)% complete)?",
         fact: |found| fact(UpdateFact::Working { version: found.owned(1), percent: found.number(2) }),
         sample: "Working towards 4.16.3: 700 of 900 done (77% complete)",
@@ -37,7 +37,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Error while reconciling 4.16.3: an unknown error has occurred",
     },
     Message {
-        anchors: &["waiting on", "complete), waiting", "longer than expected"],
+        anchors: &["waiting on"],
         pattern: r"(complete\)?, )?waiting on (%l)( over \d+ minutes(?: and (machine-config) over \d+ minutes)?(?: which is longer than expected)?)?",
         fact: |found| {
             let complaint = if found.has(3) { Complaint::Overdue } else { Complaint::Updating };
@@ -116,7 +116,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Unable to apply 4.16.3: the server is rejecting updates",
     },
     Message {
-        anchors: &["the workload", "cannot roll out", "has not yet successfully"],
+        anchors: &["cannot roll out", "has not yet successfully"],
         pattern: r"the workload ([\w./-]+) (?:(cannot roll out)|has not yet successfully)",
         fact: |found| workload(found, found.has(2)),
         sample: "the workload demo/web cannot roll out",
@@ -133,7 +133,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "deployment openshift-demo/web has a replica failure FailedCreate",
     },
     Message {
-        anchors: &["startedTime", "Started Time", "Verified:"],
+        anchors: &["startedTime", "Started Time"],
         pattern: r#"(?:startedTime|Started Time)["':\s]+(%t)["',\s]+[Ss]tate["':\s]+(Completed|Partial)(?:["',\s]+[Vv]erified["':\s]+\w+)?(?:["',\s]+[Vv]ersion["':\s]+(%v))?"#,
         fact: |found| {
             let entry = HistoryEntry {

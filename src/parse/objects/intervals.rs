@@ -1,16 +1,17 @@
 //! One item of the monitor's interval JSON. A file has hundreds of thousands, so no tree is built.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::json;
+use super::tree::Value;
 use crate::facts::Form;
-use crate::parse::carriers::attempt;
-use crate::parse::carriers::monitor::Interval;
+use crate::parse::carriers::monitor::{Interval, Keys};
+use crate::parse::carriers::{attempt, ended_test};
 use crate::parse::page::Page;
+use crate::parse::text;
 use crate::time::Time;
 
 #[derive(Deserialize)]
@@ -24,31 +25,12 @@ struct Item<'t> {
     source: Option<&'t str>,
 }
 
-type Keys<'t> = Option<BTreeMap<&'t str, Cow<'t, str>>>;
-
-#[derive(Deserialize)]
-struct Locator<'t> {
-    #[serde(borrow)]
-    keys: Keys<'t>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Message<'t> {
-    #[serde(borrow)]
-    annotations: Keys<'t>,
-    #[serde(default)]
-    human_message: String,
-    #[serde(default)]
-    reason: String,
-}
-
 /// Whether the object is an interval.
 pub fn read(page: &mut Page, range: Range<usize>) -> bool {
     let text = page.text;
     let Ok(item) = serde_json::from_str::<Item>(&text[range.clone()]) else { return false };
     let locator = item.locator.get();
-    let has_key = |key: &str| locator.contains(key);
+    let has_key = |key: &str| text::holds(locator, key);
     if has_key("clusteroperator")
         || has_key("clusterversion")
         || has_key("disruption")
@@ -61,26 +43,31 @@ pub fn read(page: &mut Page, range: Range<usize>) -> bool {
     true
 }
 
-fn state(page: &mut Page, item: &Item, quoted: Range<usize>) -> Option<bool> {
+fn state(page: &mut Page, item: &Item, quoted: Range<usize>) -> Option<()> {
     let (from, to) = (Time::parse(item.from?)?, item.to.and_then(Time::parse));
     let form = match to {
         Some(to) if to.ms == from.ms && item.source != Some("OperatorState") => Form::Change,
         _ => Form::Span { ms: to.map(|to| to.since(from)), open: to.is_none() },
     };
-    if item.locator.get().starts_with('"') {
-        let [locator, message] = [item.locator, item.message].map(|raw| serde_json::from_str::<String>(raw.get()).ok());
-        return Some(
-            Interval::from_text(&format!("{} {}", locator?, message?), Some(from), form).state(page, quoted, None),
-        );
+    let [locator, message] = [item.locator, item.message].map(|raw| json::parse(raw.get(), 0..raw.get().len()));
+    let (locator, message) = (locator?, message?);
+    if let Some(locator) = locator.text(&[]) {
+        let body = format!("{locator} {}", message.text(&[])?);
+        match ended_test(&body) {
+            Some((test, result)) => attempt(page, &test, result, quoted),
+            None => drop(Interval::from_text(&body, Some(from), form).state(page, quoted, None)),
+        }
+        return Some(());
     }
-    let locator: Locator = serde_json::from_str(item.locator.get()).ok()?;
-    let message: Message = serde_json::from_str(item.message.get()).ok()?;
-    let value = |keys: &Keys, key| keys.as_ref().and_then(|keys| keys.get(key)).map(|value| value.to_string());
-    if let Some(test) = value(&locator.keys, "e2e-test") {
-        attempt(page, &test, &value(&message.annotations, "status")?, quoted);
-        return Some(true);
+    let mut keys = Keys::default();
+    for (key, value) in locator.get("keys").into_iter().chain(message.get("annotations")).flat_map(Value::fields) {
+        keys.set(key, value.text(&[]).unwrap_or_default());
     }
-    let keys = locator.keys.iter().chain(&message.annotations).flatten().map(|(key, value)| (*key, &**value));
-    let keys = keys.chain([("reason", &*message.reason)]).collect();
-    Some(Interval { time: Some(from), form, keys, text: &message.human_message }.state(page, quoted, None))
+    keys.set("reason", message.text(&["reason"]).unwrap_or_default());
+    let text = message.text(&["humanMessage"]).unwrap_or_default();
+    match keys.test {
+        Some(test) => attempt(page, test, keys.status?, quoted),
+        None => drop(Interval { time: Some(from), form, keys, text }.state(page, quoted, None)),
+    }
+    Some(())
 }

@@ -33,13 +33,10 @@ pub fn statements_of_conditions(rows: &[Row]) -> Vec<Statement> {
             ("Upgradeable", Status::False) => Some(UpdateFact::NotUpgradeable),
             _ => None,
         };
-        statements.extend(by_status.map(|fact| Statement {
-            fact: fact.into(),
-            time,
-            cite: said.cite,
-            speaker: said.speaker,
-            standing,
-        }));
+        statements.extend(
+            by_status
+                .map(|fact| Statement { speaker: said.speaker, ..Statement::new(fact, time, said.cite, standing) }),
+        );
         statements.extend(own);
     }
     statements

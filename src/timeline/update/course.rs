@@ -1,10 +1,9 @@
 //! Whether an update is running, over, or no update at all.
 
-use std::collections::BTreeMap;
-
 use super::{Course, EARLY_MS, Update, history, latest, stating};
 use crate::facts::UpdateFact::{self, *};
 use crate::facts::{Complaint, Milestone, OperatorVersion, Stage, Standing, Statement};
+use crate::order::ByName;
 use crate::timeline::Operator;
 
 impl Update {
@@ -77,7 +76,7 @@ impl Update {
     }
 
     /// With no word from the cluster-version operator, the operators' versions still show the course.
-    pub fn infer_from(&mut self, operators: &BTreeMap<String, Operator>) {
+    pub fn infer_from(&mut self, operators: &ByName<Operator>) {
         let listed: Vec<_> = operators.values().filter_map(|operator| operator.version.as_ref()).collect();
         let unversioned = listed.iter().filter(|(version, _)| *version == OperatorVersion::None).count();
         let mut versions: Vec<_> =
@@ -116,7 +115,10 @@ fn shows_running(fact: &UpdateFact) -> bool {
 }
 
 fn shows_rest(fact: &UpdateFact) -> bool {
-    matches!(fact, AtVersion(_) | Reconciling(_) | Idle | Reached(Milestone::ControlPlaneDone))
+    matches!(
+        fact,
+        AtVersion(_) | Reconciling(_) | Idle | Reached(Milestone::ControlPlaneDone | Milestone::AwaitingPools)
+    )
 }
 
 /// Complaints that are only made during an update.
@@ -129,6 +131,6 @@ fn shows_waiting(fact: &UpdateFact) -> bool {
 fn shows_past_update(fact: &UpdateFact) -> bool {
     match fact {
         History { entries, is_whole } => entries.len() > 1 || !is_whole,
-        _ => *fact == Reached(Milestone::ControlPlaneDone),
+        _ => matches!(fact, Reached(Milestone::ControlPlaneDone | Milestone::AwaitingPools)),
     }
 }

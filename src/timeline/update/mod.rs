@@ -8,6 +8,7 @@ mod versions;
 pub use conditions::statements_of_conditions;
 use versions::history;
 
+use super::Statements;
 use super::rows::{self, Row};
 use crate::facts::{Cite, Complaint, Milestone, Stage, Statement, UpdateFact};
 use crate::report::{Status, SubjectKind};
@@ -80,12 +81,12 @@ fn latest<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<&'a Sta
 }
 
 impl Update {
-    pub fn new(statements: &[Statement], rows: &[Row]) -> Self {
-        let said: Vec<_> = statements.iter().filter(|statement| statement.update().is_some()).collect();
+    pub fn new(statements: &Statements, rows: &[Row]) -> Self {
+        let said: Vec<_> = statements.update.iter().collect();
         let last_seen = said.iter().filter_map(|statement| statement.time).chain(rows::last_time(rows)).max();
         let mut update = Self { last_seen, ..Self::default() };
         update.read_versions(statements);
-        update.read_course(&said, completion(statements));
+        update.read_course(&said, completion(&statements.update));
         update.read_times(&said, rows);
         update.complaints = complaints::standing(&said, rows, &update);
         update
@@ -134,7 +135,8 @@ impl Update {
         let progress_ended =
             progressing.and_then(|row| Some(row.time?.plus(row.duration_ms.filter(|_| !row.is_open)?)));
         let milestone =
-            times(|fact| matches!(fact, UpdateFact::Reached(Milestone::ControlPlaneDone | Milestone::Complete))).max();
+            times(|fact| matches!(fact, UpdateFact::Reached(milestone) if *milestone >= Milestone::ControlPlaneDone))
+                .max();
         self.ended =
             milestone.or(entry.and_then(|entry| entry.ended)).or(progress_ended).filter(|_| !self.is_running());
         let stated = said

@@ -1,32 +1,36 @@
 //! From which version to which.
 
 use super::Update;
-use crate::facts::{Fact, HistoryEntry, OperatorFact, Statement, UpdateFact};
+use crate::facts::{HistoryEntry, OperatorFact, Statement, UpdateFact};
+use crate::order::Order;
+use crate::timeline::Statements;
 
 impl Update {
-    pub(super) fn read_versions(&mut self, statements: &[Statement]) {
-        let (mut planned, mut applied, mut changed) = Default::default();
-        for statement in statements {
-            match &statement.fact {
-                Fact::Update(
-                    UpdateFact::Working { version: Some(version), .. } | UpdateFact::Blocked { version: Some(version) },
-                ) => {
+    pub(super) fn read_versions(&mut self, statements: &Statements) {
+        let (mut planned, mut applied) = Default::default();
+        for fact in statements.update.iter().filter_map(Statement::update) {
+            match fact {
+                UpdateFact::Working { version: Some(version), .. } | UpdateFact::Blocked { version: Some(version) }
+                    if !version.contains('/') || self.to.is_none() =>
+                {
                     self.to = Some(version.clone())
-                        .filter(|version| !version.contains('/') || self.to.is_none())
-                        .or(self.to.take());
                 }
-                Fact::Update(UpdateFact::Versions { from, to }) => {
+                UpdateFact::Versions { from, to } => {
                     (self.from, self.to) = (from.clone().or(self.from.take()), to.clone())
                 }
-                Fact::Update(UpdateFact::Planned { from, to }) => planned = (Some(from), to.as_ref()),
-                Fact::Update(UpdateFact::Applied(version)) => applied = Some(version),
-                Fact::Operator(OperatorFact::VersionChanged { from, to, whole: true, .. }) if from != to => {
-                    changed = (Some(from), Some(to))
-                }
+                UpdateFact::Planned { from, to } => planned = (Some(from), to.as_ref()),
+                UpdateFact::Applied(version) => applied = Some(version),
                 _ => {}
             }
         }
-        if let Some(history) = history(statements.iter()).filter(|history| history.len() > 1 || !history[0].completed) {
+        let changed = statements.operator.iter().rev().find_map(|statement| match statement.operator()? {
+            OperatorFact::VersionChanged { from, to, whole: true, .. } if from != to => Some((from, to)),
+            _ => None,
+        });
+        let changed = changed.unzip();
+        if let Some(history) =
+            history(statements.update.iter()).filter(|history| history.len() > 1 || !history[0].completed)
+        {
             // A history that was pasted from before the update does not have its target yet.
             let is_older = history[0].completed && self.to.is_some() && self.to != history[0].version;
             let history = if is_older {
@@ -58,7 +62,7 @@ pub fn history<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<Ve
     });
     let mut entries: Vec<_> = entries.collect();
     if entries.iter().all(|entry| entry.started.is_some()) {
-        entries.sort_by_key(|entry| std::cmp::Reverse((entry.started, entry.completed)));
+        entries.order_by_key(|entry| std::cmp::Reverse((entry.started, entry.completed)));
     }
     entries.dedup_by(|next, kept| (next.started, &next.version) == (kept.started, &kept.version));
     Some(entries).filter(|entries| !entries.is_empty())

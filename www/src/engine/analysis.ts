@@ -1,7 +1,8 @@
-import type { Comparison, Condition, Format, Report, RunInfo, SearchLink, Span } from "../generated/types.ts";
+import type { Comparison, Format, Report, RunInfo, SearchLink, Span } from "../generated/types.ts";
 import { type Artifact, Artifacts } from "./artifacts.ts";
 import { ProwlensError } from "./errors.ts";
 import { type Input, type SortedInputs, sortInputs } from "./inputs.ts";
+import { unpack } from "./packed.ts";
 import { relayFor } from "./relay.ts";
 import { type Channel, Remote } from "./remote.ts";
 import { indexText, type SourceText } from "./text.ts";
@@ -130,12 +131,15 @@ export class Analysis extends Work<AnalysisState> {
     const outline = await this.#session.call("report", provisional);
     if (!outline) return;
     const report: Report = JSON.parse(outline);
-    for (let number = 0; ; number++) {
-      const slice = await this.#session.call("slice", number);
+    // The worker packs the next slice while this thread unpacks one.
+    let next = this.#session.call("slice", 0);
+    for (let number = 1; ; number++) {
+      const slice = await next;
       if (!slice) return report;
-      const [conditions, spans]: [Condition[], Span[]] = JSON.parse(slice);
-      report.conditions.push(...conditions);
-      report.timeline.spans.push(...spans);
+      next = this.#session.call("slice", number);
+      const [texts, cells, spans] = slice;
+      unpack(texts, cells, report.conditions);
+      report.timeline.spans.push(...(JSON.parse(spans) as Span[]));
     }
   }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::Keys;
 use crate::facts::{Condition, Fact, Form, MachineFact, Milestone, NodeEvent, OperatorFact, Outage, Ruling};
 use crate::facts::{Standing, Subject, TestFact, UpdateFact};
 use crate::limits;
@@ -11,41 +12,27 @@ use crate::parse::text;
 use crate::report::{SpanKind, Status, SubjectKind};
 use crate::time::Time;
 
-/// Free text can start with `a/b` too, so only these count as keys.
-#[rustfmt::skip]
-const KEYS: &[&str] = &[
-    "condition", "reason", "status", "clusteroperator", "clusterversion", "node", "roles", "namespace", "ns", "pod", "uid",
-    "container", "hmsg", "count", "alertstate", "cause", "code", "config", "constructed", "duration", "image",
-    "interesting", "pathological", "phase", "request-audit-id", "severity", "version", "firstTimestamp", "lastTimestamp",
-    "backend-disruption-name", "disruption", "connection", "route", "server", "shutdown", "row", "deployment",
-    "mirror-uid", "load-balancer", "protocol", "target",
-];
-
 pub struct Interval<'t> {
     pub time: Option<Time>,
     pub form: Form,
-    /// Of the locator and the annotations together.
-    pub keys: Vec<(&'t str, &'t str)>,
+    pub keys: Keys<'t>,
     pub text: &'t str,
 }
 
 impl<'t> Interval<'t> {
     pub fn from_text(body: &'t str, time: Option<Time>, form: Form) -> Self {
-        let mut interval = Self { time, form, keys: Vec::with_capacity(8), text: body };
-        loop {
-            let rest = interval.text;
-            let token = &rest[..rest.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(rest.len())];
-            let Some((key, value)) = token.split_once('/').filter(|(key, _)| KEYS.contains(key)) else {
-                return interval;
-            };
+        let mut interval = Self { time, form, keys: Keys::default(), text: body };
+        while let Some((key, value, rest)) = leading_key(interval.text) {
             // Until 4.14 a span's `reason/` came last and held the message.
-            if key == "reason" && form != Form::Change && interval.get("status").is_some() {
-                interval.text = &rest["reason/".len()..];
-                return interval;
+            if matches!(form, Form::Span { .. }) && key == "reason" && interval.keys.status.is_some() {
+                interval.text = &interval.text["reason/".len()..];
+                break;
+            } else if !interval.keys.set(key, value) {
+                break;
             }
-            interval.keys.push((key, value));
-            interval.text = rest[token.len()..].trim_ascii_start();
+            interval.text = rest.trim_ascii_start();
         }
+        interval
     }
 
     /// States what it says, and tells whether its text is then of no further interest.
@@ -57,30 +44,32 @@ impl<'t> Interval<'t> {
         let facts = self.facts();
         if !facts.is_empty() {
             let cite = page.cite(quoted);
-            if matches!(self.get("reason"), Some("UpgradeFailed" | "FailedToDrain")) || self.is_config_error() {
+            if matches!(self.keys.reason, Some("UpgradeFailed" | "FailedToDrain")) || self.is_config_error() {
                 let said =
                     Said { speaker: self.subject(), time: self.time, cite: cite.clone(), standing: Standing::Loose };
                 page.state_messages(&text::unescape(self.text), said);
+            }
+            // Other facts count or not by where they stand, so each printing matters.
+            if let Some(time) =
+                self.time.filter(|_| self.keys.version.is_none() && facts.iter().all(Fact::is_only_progress))
+            {
+                page.facts.note_read(time, &cite);
             }
             facts.into_iter().for_each(|fact| page.state_at(fact, self.time, cite.clone()));
             return true;
         }
         // The tail of a container's log can mimic any format.
-        self.get("reason") == Some("ContainerExit") || self.text.contains("container exited with")
-    }
-
-    fn get(&self, wanted: &str) -> Option<&'t str> {
-        self.keys.iter().find(|(key, value)| *key == wanted && !value.is_empty()).map(|(_, value)| *value)
+        self.keys.reason == Some("ContainerExit") || text::holds(self.text, "container exited with")
     }
 
     fn is_config_error(&self) -> bool {
-        matches!(self.get("reason"), Some("FailedToReconcile" | "OnDiskStateValidationFailed" | "ConfigDriftDetected"))
+        matches!(self.keys.reason, Some("FailedToReconcile" | "OnDiskStateValidationFailed" | "ConfigDriftDetected"))
     }
 
     fn subject(&self) -> Option<Subject> {
-        if let Some(operator) = self.get("clusteroperator") {
+        if let Some(operator) = self.keys.operator {
             Some(Subject::operator(operator))
-        } else if self.get("clusterversion").is_some() {
+        } else if self.keys.version.is_some() {
             Some(Subject::cluster_version())
         } else {
             self.node().map(|node| Subject::new(SubjectKind::Node, node))
@@ -88,12 +77,12 @@ impl<'t> Interval<'t> {
     }
 
     fn node(&self) -> Option<&'t str> {
-        self.get("node").filter(|_| self.get("pod").is_none())
+        self.keys.node.filter(|_| self.keys.pod.is_none())
     }
 
     fn condition(&self, subject: Subject, page: &Page, quoted: Range<usize>) -> Option<Condition> {
-        let (r#type, status, reason, message) = match self.get("condition").zip(self.get("status")) {
-            Some((r#type, status)) => (r#type, status, self.get("reason"), self.message_after_keys()),
+        let (r#type, status, reason, message) = match self.keys.condition.zip(self.keys.status) {
+            Some((r#type, status)) => (r#type, status, self.keys.reason, self.message_after_keys()),
             None => changed_to(self.text, subject.kind)?,
         };
         let message = text::unescape(text::after(message, 0, limits::MESSAGE_BYTES));
@@ -108,21 +97,23 @@ impl<'t> Interval<'t> {
     /// Less `changed:`, or the cluster version's `changed to <Type>=<Status>: <Reason>:`.
     fn message_after_keys(&self) -> &'t str {
         if let Some(rest) = self.text.strip_prefix("changed to ").or_else(|| self.text.strip_prefix("stayed in ")) {
-            let message = rest.split_once(": ").map_or("", |(_, message)| message);
-            let after_reason = self.get("reason").and_then(|reason| message.strip_prefix(reason)?.strip_prefix(':'));
+            let message = text::position(rest, ": ").map_or("", |colon| &rest[colon + 2..]);
+            let after_reason = self.keys.reason.and_then(|reason| message.strip_prefix(reason)?.strip_prefix(':'));
             return after_reason.unwrap_or(message);
         }
         if self.text == "changed" { "" } else { self.text.strip_prefix("changed:").unwrap_or(self.text) }
     }
 
     fn facts(&self) -> Vec<Fact> {
-        if let Some((name, changes)) = self.get("clusteroperator").zip(self.text.strip_prefix("versions:")) {
+        if let Some((name, changes)) = self.keys.operator.zip(self.text.strip_prefix("versions:")) {
             return changes.split(',').filter_map(|change| version_change(name, change)).collect();
         }
         let ms = if let Form::Span { ms, .. } = self.form { ms } else { None };
-        let fact = if self.get("clusterversion").is_some() {
+        let fact = if self.keys.version.is_some() {
             self.marker().map(Fact::Update)
-        } else if self.text.contains("stopped responding to GET") || self.text.contains("is not responding to GET") {
+        } else if text::holds(self.text, "stopped responding to GET")
+            || text::holds(self.text, "is not responding to GET")
+        {
             self.backend().map(|backend| TestFact::Outage { backend: backend.into_owned(), ms }.into())
         } else {
             self.node().and_then(|node| self.node_fact(node.into(), ms)).map(Fact::Machine)
@@ -131,7 +122,7 @@ impl<'t> Interval<'t> {
     }
 
     fn marker(&self) -> Option<UpdateFact> {
-        Some(match self.get("reason")? {
+        Some(match self.keys.reason? {
             "UpgradeStarted" => UpdateFact::Reached(Milestone::Started),
             "UpgradeRollback" => UpdateFact::Reached(Milestone::RollingBack),
             "UpgradeVersion" => UpdateFact::Reached(Milestone::ControlPlaneDone),
@@ -143,20 +134,19 @@ impl<'t> Interval<'t> {
 
     fn backend(&self) -> Option<Cow<'t, str>> {
         // That is a fault of the CI cluster's own DNS.
-        if self.get("reason") == Some("DisruptionSamplerOutageBegan") {
+        if self.keys.reason == Some("DisruptionSamplerOutageBegan") {
             return None;
         }
-        let by_connection =
-            || Some(format!("{}-{}-connections", self.get("disruption")?, self.get("connection")?).into());
+        let by_connection = || Some(format!("{}-{}-connections", self.keys.disruption?, self.keys.connection?).into());
         let by_locator = || self.text.split(' ').next().map(Cow::Borrowed);
-        self.get("backend-disruption-name").map(Cow::Borrowed).or_else(by_connection).or_else(by_locator)
+        self.keys.backend.map(Cow::Borrowed).or_else(by_connection).or_else(by_locator)
     }
 
     fn node_fact(&self, node: String, ms: Option<u64>) -> Option<MachineFact> {
         let is_span = self.form != Form::Change;
-        let event = match self.get("reason").unwrap_or_default() {
+        let event = match self.keys.reason.unwrap_or_default() {
             "NodeUpdate" => {
-                let kind = match self.get("phase")? {
+                let kind = match self.keys.phase? {
                     "Drain" => SpanKind::Drain,
                     "OperatingSystemUpdate" => SpanKind::OsUpdate,
                     "Reboot" => SpanKind::Reboot,
@@ -165,7 +155,7 @@ impl<'t> Interval<'t> {
                 return Some(MachineFact::NodePhase {
                     node,
                     kind,
-                    ms: ms.filter(|_| !self.text.contains("never completed")),
+                    ms: ms.filter(|_| !text::holds(self.text, "never completed")),
                 });
             }
             _ if self.is_config_error() => return Some(MachineFact::NodeDegraded(node)),
@@ -184,6 +174,14 @@ impl<'t> Interval<'t> {
         };
         Some(MachineFact::NodeEvent { node, event })
     }
+}
+
+/// Key, value and rest of a text that starts with `key/value`.
+fn leading_key(text: &str) -> Option<(&str, &str, &str)> {
+    let bytes = text.as_bytes();
+    let slash = bytes.iter().take(32).position(|&byte| byte == b'/')?;
+    let length = bytes[slash..].iter().position(|&byte| byte <= b' ').unwrap_or(bytes.len() - slash);
+    Some((&text[..slash], &text[slash + 1..slash + length], &text[slash + length..]))
 }
 
 /// Type, status, reason and message of `changed <Type> to <Status>[: [<Reason>: ]<message>]`.

@@ -3,12 +3,12 @@
 //! They are most of what a large log holds, so they are parsed by hand.
 
 mod interval;
+mod keys;
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 pub use interval::Interval;
-use memchr::memmem::Finder;
+pub use keys::Keys;
 
 use super::Carrier;
 use crate::facts::{Form, Ruling};
@@ -52,42 +52,45 @@ const STAMP_BYTES: usize = "Oct 29 07:04:56.518".len();
 
 struct Frame {
     start: usize,
-    time: Time,
+    time: Option<Time>,
     form: Form,
     body_start: usize,
 }
 
 fn read(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    let Some(frame) = frame_before(page, anchor.start) else { return read_cut(page, anchor) };
+    let frame = frame_before(page, anchor.start).or_else(|| cut_frame_before(page, anchor.start))?;
     let (body_end, end) = record_end(page, &frame, anchor.end);
     page.spend(end - frame.start);
     let (body, exception) = split_exception(page.text, frame.body_start..body_end, end);
-    let is_operator = body.starts_with("clusteroperator/");
     let mut ruling = exception.map(|why| Ruling::Excepted(why.into()));
-    if is_operator && page.context.violations_left > 0 {
+    if page.context.violations_left > 0 && body.starts_with("clusteroperator/") {
         page.context.violations_left -= 1;
         ruling.get_or_insert(Ruling::Violation { case: page.context.case.as_ref().map(|(number, _)| *number) });
     }
     let quoted = frame.start..frame.body_start + body.len();
-    if ruling.is_none() && page.facts.has_condition(frame.time, &page.text[quoted.clone()]) {
+    if ruling.is_none() && frame.time.is_some_and(|time| page.facts.has_read(time, &page.text[quoted.clone()])) {
         return Some(end);
     }
-    let interval = Interval::from_text(body, Some(frame.time), frame.form);
-    interval.state(page, quoted, ruling).then_some(end)
+    Interval::from_text(body, frame.time, frame.form).state(page, quoted, ruling).then_some(end)
 }
 
-/// A line whose time was cut off, or respelled, when it was pasted.
-fn read_cut(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+/// Of a line whose time was cut off, or respelled, when it was pasted.
+fn cut_frame_before(page: &Page, anchor: usize) -> Option<Frame> {
+    const LEAD_BYTES: usize = 60;
     static LEAD: Pattern = Pattern::new(r"\A[\W\d]*(?:(?:[A-Z][a-z]{2} )?[\d :.]*(?:- %d )?[IWE] )?\z");
-    let line = text::line_around(page.text, anchor.start, limits::MESSAGE_BYTES);
-    let (lead, body) = (&page.text[line.start..anchor.start], &page.text[anchor.start..line.end]);
-    page.spend(line.len());
-    (body.starts_with("cluster") && lead.len() < 60 && page.context.case.is_none() && LEAD.is_in(lead)).then_some(())?;
-    let time = page.time_before(anchor.start);
-    let form = if time.is_some() { Form::Change } else { Form::Sighting { age_ms: None } };
-    let (body, exception) = split_exception(page.text, anchor.start..line.end, line.end);
-    let interval = Interval { form, ..Interval::from_text(body, time, Form::Change) };
-    interval.state(page, line.clone(), exception.map(|why| Ruling::Excepted(why.into()))).then_some(line.end)
+    let start = text::line_start(page.text, anchor, 2 * LEAD_BYTES);
+    let is_cut =
+        page.text[anchor..].starts_with("cluster") && anchor - start < LEAD_BYTES && page.context.case.is_none();
+    // must-gather's summary starts the same way, and goes on in words.
+    let has_keys = || {
+        let second_word = text::after(page.text, anchor, 200).split_ascii_whitespace().nth(1);
+        second_word.is_some_and(|word| word.contains('/') || matches!(word, "changed" | "versions:"))
+    };
+    (is_cut && has_keys() && LEAD.is_in(&page.text[start..anchor])).then(|| {
+        let time = page.time_before(anchor);
+        let form = if time.is_some() { Form::Change } else { Form::Sighting { age_ms: None } };
+        Frame { start, time, form, body_start: anchor }
+    })
 }
 
 fn frame_before(page: &Page, anchor: usize) -> Option<Frame> {
@@ -95,10 +98,7 @@ fn frame_before(page: &Page, anchor: usize) -> Option<Frame> {
     let line_start = text::line_start(page.text, anchor, LOCATOR_BYTES);
     // A wrap may have come between the level and the locator.
     let from = if anchor - line_start < 10 { line_start.saturating_sub(40) } else { line_start };
-    let dots = memchr::memrchr_iter(b'.', &bytes[from..anchor]).map(|dot| from + dot);
-    let (start, time) = dots
-        .filter_map(|dot| dot.checked_sub(STAMP_BYTES - 4))
-        .find_map(|start| Some((start, stamp_at(bytes, start)?)))?;
+    let (start, time) = stamps(bytes, from..anchor).next_back()?;
     let mut rest = page.text[start + STAMP_BYTES..].trim_ascii_start();
     let mut form = Form::Change;
     if let Some(span) = rest.strip_prefix("- ") {
@@ -108,12 +108,16 @@ fn frame_before(page: &Page, anchor: usize) -> Option<Frame> {
     }
     let body = rest.strip_prefix(['I', 'W', 'E'])?.strip_prefix([' ', '\n', '\r', '\t'])?.trim_ascii_start();
     let body_start = page.text.len() - body.len();
-    (start >= page.unclaimed && body_start <= anchor).then_some(Frame { start, time, form, body_start })
+    (start >= page.unclaimed && body_start <= anchor).then_some(Frame { start, time: Some(time), form, body_start })
 }
 
-fn stamp_at(bytes: &[u8], start: usize) -> Option<Time> {
-    let stamp = bytes.get(start..start + STAMP_BYTES).filter(|stamp| stamp[3] == b' ' && stamp[12] == b':')?;
-    Time::read(stamp).filter(|(_, length)| *length == STAMP_BYTES).map(|(time, _)| time)
+/// The monitor's times whose fractions start within the range, with where each starts.
+fn stamps(bytes: &[u8], range: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, Time)> {
+    memchr::memchr_iter(b'.', &bytes[range.clone()]).filter_map(move |dot| {
+        let start = (range.start + dot).checked_sub(STAMP_BYTES - ".518".len())?;
+        let stamp = bytes.get(start..start + STAMP_BYTES).filter(|stamp| stamp[3] == b' ' && stamp[12] == b':')?;
+        Time::read(stamp).filter(|(_, length)| *length == STAMP_BYTES).map(|(time, _)| (start, time))
+    })
 }
 
 /// Where the message ends, and where all that belongs to the record ends.
@@ -129,9 +133,7 @@ fn record_end(page: &Page, frame: &Frame, from: usize) -> (usize, usize) {
     {
         return (from + quote, from + quote);
     }
-    let dots = memchr::memchr_iter(b'.', line.as_bytes()).filter_map(|dot| dot.checked_sub(STAMP_BYTES - 4));
-    let next_stamp =
-        dots.into_iter().find(|&at| stamp_at(line.as_bytes(), at).is_some() && !line[..at].ends_with("\\n"));
+    let next_stamp = stamps(line.as_bytes(), 0..line.len()).map(|(at, _)| at).find(|&at| !line[..at].ends_with("\\n"));
     let end = next_stamp.map_or_else(|| wrapped_end(text, frame.start, line_end), |at| from + at);
     let is_alone =
         next_stamp.is_none() && text::before(text, frame.start, 1).bytes().all(|byte| byte == b'\n' || byte == b'\r');
@@ -171,18 +173,19 @@ fn wrapped_end(text: &str, start: usize, mut end: usize) -> usize {
 
 /// The locator and message, and the exception that an invariant test put after them.
 fn split_exception(text: &str, body: Range<usize>, end: usize) -> (&str, Option<&str>) {
-    static EXCEPTION: LazyLock<Finder> = LazyLock::new(|| Finder::new("(exception: "));
-    let next_line = text::lines_after(text, end, 4000).next().map(|line| &text[line]);
-    let blip = next_line.filter(|line| {
-        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with("tests failed during")
-    });
-    let record = &text[body.start..end];
-    let reason = |text: &'_ str, at: usize| {
-        at + EXCEPTION.needle().len()..text.rfind(')').filter(|&close| close > at).unwrap_or(text.len())
+    const MARK: &str = "(exception: ";
+    const BLIP: &str = "tests failed during";
+    let blip = || {
+        let next_line = text[end..].strip_prefix(['\n', '\r'])?;
+        let count = next_line.bytes().take(40).take_while(|&byte| byte.is_ascii_digit() || byte == b' ').count();
+        next_line[count..].starts_with(BLIP).then(|| &next_line[..text::line_end(next_line, 0, 4000)])
     };
-    let (length, exception) = match EXCEPTION.find(record.as_bytes()) {
+    let record = &text[body.start..end];
+    let reason =
+        |text: &'_ str, at: usize| at + MARK.len()..text.rfind(')').filter(|&close| close > at).unwrap_or(text.len());
+    let (length, exception) = match text::position(record, MARK) {
         Some(at) => (at.min(body.len()), Some(&record[reason(record, at)])),
-        None => (body.len(), blip.and_then(|line| Some(&line[reason(line, EXCEPTION.find(line.as_bytes())?)]))),
+        None => (body.len(), blip().and_then(|line| Some(&line[reason(line, text::position(line, MARK)?)]))),
     };
     (record[..length].trim_ascii_end(), exception)
 }
