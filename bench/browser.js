@@ -1,8 +1,11 @@
-// What is measured in Chromium. Each measurement has a new page, so none runs on code that an earlier one made hot.
+// What is measured in Chromium. Each round has a new page, so only its own first run can make code hot for its second.
 
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../scripts/chromium.js";
 import { serveFolders } from "../scripts/static-server.js";
+
+/** Opening or closing a page keeps Chromium busy for a while, which would cost whatever is timed next. */
+export const SETTLE_MS = 1000;
 
 export async function startBrowser() {
   const server = await serveFolders({ "/pkg/": "pkg", "/site/": "www/dist", "/": "bench" });
@@ -12,6 +15,7 @@ export async function startBrowser() {
     const page = await browser.newPage({ serviceWorkers: "block" });
     page.setDefaultTimeout(0);
     await page.goto(server.origin + path);
+    await page.waitForTimeout(SETTLE_MS);
     return measure(page).finally(() => page.close());
   }
   const withFile = (file, measure) =>
@@ -23,16 +27,20 @@ export async function startBrowser() {
 
     analyze: (file) =>
       withFile(file, async (page) => {
-        const result = await page.evaluate(timeAnalysis);
+        const first = await page.evaluate(timeAnalysis);
         const sizes = await Promise.all(
           page.workers().map((worker) => worker.evaluate(() => memory.buffer.byteLength)),
         );
-        return { ...result, wasmBytes: Math.max(...sizes) };
+        return { ...first, wasmBytes: Math.max(...sizes), againMs: (await page.evaluate(timeAnalysis)).ms };
       }),
 
     paste: (text) => onPage("/", (page) => page.evaluate(timeAnalysis, text)),
 
-    highlight: (file, patterns) => withFile(file, (page) => page.evaluate(timeHighlighting, patterns)),
+    highlight: (file, patterns) =>
+      withFile(file, async (page) => {
+        const first = await page.evaluate(timeHighlighting, patterns);
+        return { ...first, againMs: (await page.evaluate(timeHighlighting, patterns)).ms };
+      }),
 
     /** From choosing the file on the real site until its report is drawn and its first piece of evidence is open. */
     longestTask: (file) =>

@@ -4,8 +4,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { startBrowser } from "./browser.js";
+import { SETTLE_MS, startBrowser } from "./browser.js";
 import { intervals, junit, log } from "./inputs.js";
 
 const ROUNDS = Number(process.env.ROUNDS || 5);
@@ -16,7 +17,7 @@ const LONG_TASK_MS = 50;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(0)} MB`;
 const milliseconds = (ms) => `${ms.toFixed(0)} ms`;
-const row = (label, value) => console.log(`  ${label.padEnd(34)}${value}`);
+const row = (label, value) => console.log(`  ${label.padEnd(35)}${value}`);
 
 function ownInputs() {
   mkdirSync("target/bench", { recursive: true });
@@ -32,7 +33,8 @@ function ownInputs() {
 }
 
 /** Both programs exit with 0 or 1 when they have done their work. */
-function timeCommand(command, ...args) {
+async function timeCommand(command, ...args) {
+  await setTimeout(SETTLE_MS);
   const start = performance.now();
   const { status, error } = spawnSync(command, args, { stdio: ["ignore", "ignore", "inherit"] });
   if (status !== 0 && status !== 1) throw error ?? new Error(`${command} exited with ${status}`);
@@ -47,21 +49,24 @@ async function measure(browser, file) {
     rounds.push({
       wasm: await browser.analyze(file),
       baseline: await browser.highlight(file, patterns),
-      cli: timeCommand("target/release/prowlens", "analyze", "--format", "json", file),
-      ripgrep: timeCommand("rg", "--no-config", "--text", "--count", "--file", PATTERNS, file),
+      cli: await timeCommand("target/release/prowlens", "analyze", "--format", "json", file),
+      ripgrep: await timeCommand("rg", "--no-config", "--text", "--count", "--file", PATTERNS, file),
     });
   }
   const { size } = statSync(file);
-  const ms = (name) => median(rounds.map((round) => round[name].ms));
-  const time = (name) =>
-    `${milliseconds(ms(name)).padStart(8)} ${`${megabytes(size / (ms(name) / 1000))}/s`.padStart(10)}`;
+  const ms = (name, run = "ms") => median(rounds.map((round) => round[name][run]));
+  const time = (name, run) =>
+    `${milliseconds(ms(name, run)).padStart(8)} ${`${megabytes(size / (ms(name, run) / 1000))}/s`.padStart(10)}`;
+  const ratio = (name, other, run) => `${(ms(name, run) / ms(other, run)).toFixed(2)}x`;
   const [{ wasm, baseline }] = rounds;
   const longest = await browser.longestTask(file);
 
   console.log(`\n${basename(file)}: ${megabytes(size)}, ${wasm.conditions} conditions, "${wasm.title}"`);
-  row("analyze() in Chromium", `${time("wasm")}  ${(ms("wasm") / ms("baseline")).toFixed(2)}x JavaScript`);
-  row("JavaScript highlighting", `${time("baseline")}  ${baseline.highlighted} lines`);
-  row("prowlens analyze --format json", `${time("cli")}  ${(ms("cli") / ms("ripgrep")).toFixed(2)}x ripgrep`);
+  row("analyze() in Chromium, new page", `${time("wasm")}  ${ratio("wasm", "baseline")} JavaScript`);
+  row("  again in that page", `${time("wasm", "againMs")}  ${ratio("wasm", "baseline", "againMs")} JavaScript`);
+  row("JavaScript highlighting, new page", `${time("baseline")}  ${baseline.highlighted} lines`);
+  row("  again in that page", time("baseline", "againMs"));
+  row("prowlens analyze --format json", `${time("cli")}  ${ratio("cli", "ripgrep")} ripgrep`);
   row("ripgrep", time("ripgrep"));
   row("Peak WASM memory", megabytes(Math.max(...rounds.map((round) => round.wasm.wasmBytes))).padStart(8));
   row("Longest main-thread task, site", (longest ? milliseconds(longest) : `<${LONG_TASK_MS} ms`).padStart(8));

@@ -173,18 +173,6 @@ fn scaled(number: &str, scale: u64) -> Option<u64> {
     whole.checked_mul(scale)?.checked_add((fraction * scale + unit / 2) / unit)
 }
 
-/// A duration for a sentence: `318 ms`, `4 s`, `50 min`, `2 h 5 min`, `5 days`.
-pub fn spoken(ms: u64) -> String {
-    match ms {
-        _ if ms < SECOND => format!("{ms} ms"),
-        _ if ms < 2 * MINUTE => format!("{} s", ms / SECOND),
-        _ if ms < 2 * HOUR => format!("{} min", ms / MINUTE),
-        _ if ms >= 2 * DAY => format!("{} days", ms / DAY),
-        _ if ms % HOUR < MINUTE => format!("{} h", ms / HOUR),
-        _ => format!("{} h {} min", ms / HOUR, ms % HOUR / MINUTE),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

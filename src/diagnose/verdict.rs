@@ -3,9 +3,9 @@
 use super::advice::{self, run, say};
 use super::draft::{Draft, Tier, quotes};
 use super::{progress, wording};
+use crate::export::words::duration;
 use crate::facts::{Cite, JobEnd, PlaybookFact};
 use crate::report::{Confidence, Finding, NextStep, Outcome, SourceStatus, SourceSummary, UpgradeState, Verdict};
-use crate::time::spoken;
 use crate::timeline::{Course, Timeline};
 
 /// A verdict that names no cause.
@@ -77,7 +77,7 @@ pub fn verdict(timeline: &Timeline, drafts: &[Draft], findings: &[Finding], sour
 fn the_update(timeline: &Timeline) -> (String, String) {
     let update = &timeline.update;
     let percent = update.percent.map(|percent| format!(" at {percent}%"));
-    let age = update.age_ms.filter(|&ms| ms > 0).map(|ms| format!(" after {}", spoken(ms)));
+    let age = update.age_ms.filter(|&ms| ms > 0).map(|ms| format!(" after {}", duration(ms)));
     let name = update.to.as_ref().map_or("The update".into(), |to| format!("The update to {to}"));
     (name, percent.into_iter().chain(age).collect())
 }
@@ -124,7 +124,7 @@ fn no_failure<'a>(timeline: &'a Timeline, upgrade: UpgradeState) -> Option<Plain
         .playbook
         .iter()
         .find(|statement| matches!(statement.playbook(), Some(PlaybookFact::Recap { .. })));
-    let took = update.age_ms.filter(|&ms| ms > 0).map(|ms| format!(" in {}", spoken(ms))).unwrap_or_default();
+    let took = update.age_ms.filter(|&ms| ms > 0).map(|ms| format!(" in {}", duration(ms))).unwrap_or_default();
     let plain = match (&timeline.job.end, upgrade) {
         (Some((JobEnd::Passed, cite)), _) => {
             let upgraded =

@@ -5,10 +5,11 @@ use rustc_hash::FxHashSet;
 use super::draft::quotes;
 use super::wording;
 use crate::catalog::exceptions::NEVER_PROGRESSING;
+use crate::export::words::duration;
 use crate::facts::{Cite, Complaint, OperatorFact, Statement, UpdateFact};
 use crate::order::Order;
 use crate::report::{SpanKind, Status, SubjectKind, Warning, WarningKind};
-use crate::time::{MINUTE, spoken};
+use crate::time::MINUTE;
 use crate::timeline::{Course, Timeline};
 
 /// The test of this fails above ten minutes.
@@ -148,7 +149,7 @@ fn slow_nodes(timeline: &Timeline) -> Option<Warning> {
         .iter()
         .filter(|period| period.kind == SpanKind::OsUpdate && period.ms > Some(SLOW_OS_UPDATE_MS));
     about(WarningKind::SlowNode, slow.map(|period| (&*period.name, &period.cite)), |nodes| {
-        format!("Staging the new OS took over {} on {nodes}.", spoken(SLOW_OS_UPDATE_MS))
+        format!("Staging the new OS took over {} on {nodes}.", duration(SLOW_OS_UPDATE_MS))
     })
 }
 

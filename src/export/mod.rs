@@ -19,6 +19,7 @@ use markup::Markup;
 
 /// Nobody reads a longer report by eye, and indenting it is slow.
 const MAX_INDENTED_ROWS: usize = 1000;
+const ROWS_PER_PIECE: usize = 2000;
 
 schema! {
     pub enum Format {
@@ -53,6 +54,30 @@ pub fn render(report: &Report, format: Format, options: &Options) -> String {
         Format::Jira => bug_report(Markup::Jira),
         Format::Csv => csv::render(&masked(&report.conditions, options.secrets)),
     }
+}
+
+/// The text of `render` in pieces, so that the JSON of a long report is never in memory whole.
+pub fn render_in_pieces<'a>(
+    report: &'a Report,
+    format: Format,
+    options: &'a Options,
+) -> impl Iterator<Item = String> + 'a {
+    const OPENING: &str = r#","conditions":["#;
+    let is_long = format == Format::Json && report.conditions.len() > MAX_INDENTED_ROWS;
+    let (head, rows, tail) = if is_long {
+        let mut head = json_line(&report.without_conditions(), options.secrets);
+        let tail = head.split_off(head.rfind(OPENING).expect("a report has conditions") + OPENING.len());
+        (head, &report.conditions[..], Some(tail))
+    } else {
+        (render(report, format, options), &[][..], None)
+    };
+    let rows = rows.chunks(ROWS_PER_PIECE).enumerate().map(|(index, rows)| {
+        let mut list = json_line(&rows, options.secrets);
+        list.truncate(list.len() - "]\n".len());
+        list.replace_range(..1, if index == 0 { "" } else { "," });
+        list
+    });
+    [head].into_iter().chain(rows).chain(tail)
 }
 
 /// Any value as one line of JSON.

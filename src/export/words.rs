@@ -18,17 +18,17 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// In its two largest units.
+/// In at most its two largest units, as on the page: `318 ms`, `4 min 2 s`, `2 h`.
 pub fn duration(milliseconds: u64) -> String {
     let seconds = milliseconds / 1000;
     let (large, large_unit, small, small_unit) = match seconds {
-        0 => return format!("{milliseconds}ms"),
-        1..60 => return format!("{seconds}s"),
-        60..3600 => (seconds / 60, 'm', seconds % 60, 's'),
-        3600..86400 => (seconds / 3600, 'h', seconds / 60 % 60, 'm'),
-        _ => (seconds / 86400, 'd', seconds / 3600 % 24, 'h'),
+        0 => return format!("{milliseconds} ms"),
+        1..60 => return format!("{seconds} s"),
+        60..3600 => (seconds / 60, "min", seconds % 60, "s"),
+        3600..86400 => (seconds / 3600, "h", seconds / 60 % 60, "min"),
+        _ => (seconds / 86400, "d", seconds / 3600 % 24, "h"),
     };
-    if small == 0 { format!("{large}{large_unit}") } else { format!("{large}{large_unit} {small}{small_unit}") }
+    if small == 0 { format!("{large} {large_unit}") } else { format!("{large} {large_unit} {small} {small_unit}") }
 }
 
 /// A report's time to the second, without the year where that is unknown.

@@ -1,6 +1,7 @@
 //! Bytes to clean text.
 
 mod decode;
+mod signs;
 mod wrappers;
 
 pub use decode::{BrokenGzip, Decoder};

@@ -4,17 +4,14 @@
 //! as one between collapsed Jenkins lines, becomes a carriage return.
 
 use std::borrow::Cow;
-use std::hint::black_box;
 
 use memchr::{memchr, memchr_iter, memchr2_iter, memrchr};
-use wide::u8x16;
 
+use super::signs::{ESCAPE, NO_BREAK_SPACE_LEAD, sign_of_wrapper};
 use crate::time::Time;
 
 /// A longer line is cleaned in pieces of this size.
 const PIECE_BYTES: usize = 256 << 10;
-const ESCAPE: u8 = 0x1b;
-const NO_BREAK_SPACE_LEAD: u8 = 0xc2;
 
 #[derive(Default)]
 pub struct CleanText {
@@ -72,7 +69,7 @@ impl Unwrapper {
 fn clean_lines(text: &str, out: &mut CleanText) {
     let bytes = text.as_bytes();
     let mut copied = 0;
-    while let Some(at) = if may_have_prefix(&bytes[copied..]) { Some(copied) } else { sign_of_wrapper(bytes, copied) } {
+    while let Some(at) = sign_of_wrapper(bytes, copied) {
         let start = copied + memrchr(b'\n', &bytes[copied..at]).map_or(0, |end| end + 1);
         let end = memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |end| at + end + 1);
         out.text.push_str(&text[copied..start]);
@@ -80,44 +77,6 @@ fn clean_lines(text: &str, out: &mut CleanText) {
         copied = end;
     }
     out.text.push_str(&text[copied..]);
-}
-
-fn may_have_prefix(line: &[u8]) -> bool {
-    let first = line.iter().find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
-    matches!(first, Some(b'>' | b'[' | b'0'..=b'2'))
-}
-
-/// A place in the next line that may need cleaning. One pass looks for every sign, as this sees all the text.
-#[inline(never)]
-fn sign_of_wrapper(bytes: &[u8], mut at: usize) -> Option<usize> {
-    const LANES: usize = 16;
-    let sign_at = |at: usize| match bytes[at..] {
-        [ESCAPE | NO_BREAK_SPACE_LEAD, ..] | [b'Z', b']', ..] | [b'\r', b'\n', ..] => Some(at),
-        [b'\n', ..] if may_have_prefix(&bytes[at + 1..]) => Some(at + 1),
-        _ => None,
-    };
-    // V8 would otherwise build each of these anew in every round.
-    let [line_feed, carriage_return, escape, lead, zone, open, close, quote] =
-        black_box([b'\n', b'\r', ESCAPE, NO_BREAK_SPACE_LEAD, b'Z', b'[', b']', b'>'].map(u8x16::splat));
-    let suspects = |own: &[u8; LANES], next: &[u8; LANES]| {
-        let (own, next) = (u8x16::from_array(*own), u8x16::from_array(*next));
-        let (ends_next, is_low) = (next.simd_eq(line_feed), next.min(quote).simd_eq(next));
-        let odd_start = own.simd_eq(line_feed) & ((is_low ^ ends_next) | next.simd_eq(open));
-        let odd_end = own.simd_eq(carriage_return) & ends_next;
-        let stamp = own.simd_eq(zone) & next.simd_eq(close);
-        (odd_start | odd_end | stamp | own.simd_eq(escape) | own.simd_eq(lead)).to_bitmask()
-    };
-    for (own, next) in bytes[at..].as_chunks().0.iter().zip(bytes.get(at + 1..)?.as_chunks().0) {
-        let mut suspects = suspects(own, next);
-        while suspects != 0 {
-            if let Some(sign) = sign_at(at + suspects.trailing_zeros() as usize) {
-                return Some(sign);
-            }
-            suspects &= suspects - 1;
-        }
-        at += LANES;
-    }
-    (at..bytes.len()).find_map(sign_at)
 }
 
 fn clean_line(raw: &str, out: &mut CleanText) {

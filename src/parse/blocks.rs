@@ -11,6 +11,8 @@ use crate::limits;
 const BLOCK_BYTES: usize = 4 << 20;
 const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;
 const LOOK_BEHIND_BYTES: usize = 128 << 10;
+/// A block with its look-ahead, and the piece that fills it up.
+const ROOM_BYTES: usize = BLOCK_BYTES + LOOK_AHEAD_BYTES + (512 << 10);
 
 pub struct Blocks {
     search: Search,
@@ -26,6 +28,11 @@ impl Blocks {
     }
 
     pub fn push(&mut self, text: &str) {
+        let filled = &mut self.filling.clean.text;
+        if filled.len() > LOOK_BEHIND_BYTES {
+            // Growing by steps would leave as much again behind.
+            filled.reserve_exact(ROOM_BYTES.saturating_sub(filled.len()));
+        }
         self.unwrapper.push(text, &mut self.filling.clean);
         self.hand_over_full_blocks();
     }

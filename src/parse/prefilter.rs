@@ -152,7 +152,7 @@ pub struct Hits<'a> {
 impl Hits<'_> {
     /// The next hit that starts within `range`. No later range may start earlier.
     pub fn next_in(&mut self, range: Range<usize>) -> Option<Hit> {
-        self.found.retain(|hit| hit.start >= range.start);
+        while self.found.pop_if(|hit| hit.start < range.start).is_some() {}
         // A phrase that starts before the first one found can have its stretch after it.
         let limit = |found: &[Hit]| found.last().map_or(range.end, |first| first.start.min(range.end)) + LEAD_BYTES + 1;
         while let Some(place) = self.next_place(range.start..limit(&self.found)) {

@@ -90,6 +90,21 @@ schema! {
 }
 
 impl Report {
+    pub(crate) fn without_conditions(&self) -> Self {
+        Self {
+            schema: self.schema,
+            verdict: self.verdict.clone(),
+            findings: self.findings.clone(),
+            warnings: self.warnings.clone(),
+            job: self.job.clone(),
+            progress: self.progress.clone(),
+            tests: self.tests.clone(),
+            conditions: Vec::new(),
+            timeline: self.timeline.clone(),
+            sources: self.sources.clone(),
+        }
+    }
+
     /// Whether any source held text to analyse.
     pub fn has_text(&self) -> bool {
         self.sources.iter().any(|source| matches!(source.status, SourceStatus::Read | SourceStatus::Partial))

@@ -104,7 +104,7 @@ fn only_the_top_build_log_has_a_line_in_spyglass() {
 #[test]
 fn durations_take_their_two_largest_units() {
     let shown = [318, 1000, 60_000, 61_000, 9_000_000, 90_000_000].map(words::duration);
-    assert_eq!(shown, ["318ms", "1s", "1m", "1m 1s", "2h 30m", "1d 1h"]);
+    assert_eq!(shown, ["318 ms", "1 s", "1 min", "1 min 1 s", "2 h 30 min", "1 d 1 h"]);
 }
 
 proptest! {
@@ -134,4 +134,22 @@ fn markdown_puts_only_risky_words_in_code() {
 fn jira_markup_in_log_text_is_escaped() {
     let jira = rendered(&report_full_of(r"h1. *a* [b|https://c] {code} !d.png! e-f_g -h- \\"), Format::Jira);
     assert_contains(&jira, r"h1&#46; \*a\* \[b\|https&#58;//c\] \{code\} \!d.png\! e-f_g \-h\- &#92;&#92;");
+}
+
+#[test]
+fn the_pieces_of_a_long_report_join_to_its_whole_text() {
+    let line = |at: usize| {
+        let status = ["True", "False"][at % 2];
+        format!(
+            "Jul 02 10:00:{:02}.{:03} E clusteroperator/etcd changed Degraded to {status}: Sync: password=hunter{at} \",\"conditions\":[\n",
+            at / 1000,
+            at % 1000
+        )
+    };
+    let log: String = (0..4100).map(line).collect();
+    let report = prowlens::analyze([&prowlens::Source::from_bytes("log", log.as_bytes())]);
+    let options = Options::default();
+    let pieces: Vec<_> = prowlens::export::render_in_pieces(&report, Format::Json, &options).collect();
+    assert_eq!(pieces.len(), 5);
+    assert!(pieces.concat() == render(&report, Format::Json, &options) && !pieces.concat().contains("hunter"));
 }

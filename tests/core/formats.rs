@@ -137,3 +137,33 @@ fn a_history_is_read_from_describe_output() {
     );
     assert_eq!(crate::gist(&report), "succeeded");
 }
+
+#[test]
+fn the_end_of_a_test_is_read_in_each_form_of_the_monitor() {
+    let interval = |locator: &str, message: &str| {
+        format!(
+            r#"{{"locator":{locator},"message":{message},"from":"2023-03-01T10:00:00Z","to":"2023-03-01T10:00:09Z"}}"#
+        )
+    };
+    let forms = [
+        r#"Mar 01 10:00:09.000 I test="[sig-apps] Widgets spin" failed"#.into(),
+        r#"Mar 01 10:00:09.000 E e2e-test/"[sig-apps] Widgets spin" finishedStatus/Failed"#.into(),
+        r#"Mar 01 10:00:00.000 - 9s E e2e-test/"[sig-apps] Widgets spin" jUnitSuite/all e2e test finished As "Failed""#
+            .into(),
+        interval(r#""e2e-test/\"[sig-apps] Widgets spin\" status/Failed""#, r#""e2e test finished As \"Failed\"""#),
+        interval(r#"{"keys":{"e2e-test":"[sig-apps] Widgets spin"}}"#, r#"{"annotations":{"status":"Failed"}}"#),
+    ];
+    for text in forms {
+        assert_eq!(crate::gist(&report(&text)), "failed test-failed [sig-apps] Widgets spin", "{text}");
+        let passed = text.replace("Failed", "Passed").replace("failed", "running");
+        assert_eq!(crate::gist(&report(&passed)), "unknown", "{passed}");
+    }
+}
+
+#[test]
+fn a_line_that_lost_its_time_is_still_a_violation_under_its_heading() {
+    let heading = "1 unexpected clusteroperator state transitions during e2e test run\n\n";
+    let line = "W clusteroperator/dns condition/Progressing reason/Rolling status/True 2 of 3\n";
+    assert_eq!(crate::gist(&report(format!("{heading}{line}"))), "failed operator-flapped dns");
+    assert_eq!(report(line).verdict.cause, None);
+}

@@ -128,3 +128,12 @@ fn a_file_of_broken_json_says_so() {
     let report = report(fixture("prowjob.json").replace("001\"", "001\","));
     assert!(report.sources[0].problems[0].contains("at line 12"), "{:?}", report.sources);
 }
+
+#[test]
+fn colour_codes_come_off_with_or_without_their_escape() {
+    let clean = "Jul 01 10:00:00.000 E clusteroperator/dns changed Degraded to True: Sync: [2 pods] are down";
+    for (start, end) in [("\x1b[1;31m", "\x1b[0m"), ("\x1b[?25l\x1b[K", "\x1b[m"), ("[31m", "[0m")] {
+        let coloured = report(format!("{start}{}", clean.replace("dns", &format!("dns{end}"))));
+        assert_eq!(coloured.conditions, report(clean).conditions, "{start:?}");
+    }
+}

@@ -110,3 +110,25 @@ fn a_log_of_several_blocks_reads_alike_in_any_chunks() {
     assert_eq!(in_chunks(text.as_bytes(), &[4093, 70_001], Search::Sampled), whole);
     assert_quotes_stand(&text, &whole);
 }
+
+#[test]
+fn a_record_reads_alike_wherever_a_block_ends_in_it() {
+    const BLOCK_BYTES: usize = 4 << 20;
+    let records = "Status for clusteroperator/dns changed: Degraded set to True (\"no pods\")\n\
+        {\"locator\":\"clusteroperator/etcd\",\"message\":\"changed Degraded to True\",\"from\":\"2025-10-29T07:04:56Z\"}\n";
+    let expected = crate::rows(&report(records));
+    assert_eq!(expected.len(), 2);
+    let dull = format!("{}\n", "x".repeat(4095)).repeat(BLOCK_BYTES / 4096);
+    for before_end in [1, 5, 12, 30, records.find('{').unwrap(), records.len() - 9] {
+        let report = report([&dull[before_end..], records, &dull[..BLOCK_BYTES / 3]].concat());
+        assert_eq!(crate::rows(&report), expected, "{before_end}");
+        assert_eq!((report.sources[0].facts, report.conditions[1].line), (2, 1025), "{before_end}");
+    }
+}
+
+#[test]
+fn the_fast_search_agrees_past_the_part_that_may_be_wrapped() {
+    let texts: String = fixtures().into_iter().map(|(_, text)| text).collect();
+    let text = format!("{}\n", "x".repeat(999)).repeat(270) + &texts;
+    assert_eq!(in_chunks(text.as_bytes(), &[usize::MAX], Search::Exhaustive), report(&text));
+}

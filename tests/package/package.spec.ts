@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -51,7 +51,17 @@ test("analyze() keeps its promises in every Node from 20 on that is on PATH", as
 test("WASM and native give identical reports, which the published schema allows", async ({ run, linkTo, consumer }) => {
   const links = [runs.stuck, runs.passed, runs.install, runs.template, runs.running].map(linkTo);
   const fixtures = filesIn("tests").filter((file) => file.includes("/tests/fixtures/"));
-  const inputs = [...fixtures, ...filesIn("www/src/site/examples"), ...links];
+  // The build takes tables out of the decoder, so each encoding that a byte order mark can choose is tried.
+  const text = "\ufeffJul 01 10:00:00.000 E clusteroperator/dns changed Degraded to True: Sync: “é” 節点 😀\n";
+  const encoded = Object.entries({
+    utf8: Buffer.from(text),
+    le: Buffer.from(text, "utf16le"),
+    be: Buffer.from(text, "utf16le").swap16(),
+  }).map(([name, bytes]) => {
+    writeFileSync(`${consumer}/${name}.txt`, bytes);
+    return `${consumer}/${name}.txt`;
+  });
+  const inputs = [...fixtures, ...filesIn("www/src/site/examples"), ...encoded, ...links];
   const reports = (await run(process.execPath, "reports.js", ...inputs))
     .trim()
     .split("\n")

@@ -42,7 +42,7 @@ async fn analyze(arguments: &Analyze) -> Result<ExitCode, Error> {
     // Freeing a large report row by row would only delay the exit.
     let report = &*ManuallyDrop::new(incident::analyze(&arguments.inputs).await?);
     let options = export::Options { secrets: arguments.masking.secrets(), ..Default::default() };
-    let export = |format| output::data(&export::render(report, format, &options));
+    let export = |format| output::pieces(export::render_in_pieces(report, format, &options));
     match arguments.format {
         ReportFormat::Text => output::styled(&text::report(&masked(report, options.secrets), arguments.all)),
         ReportFormat::Json => export(Format::Json),

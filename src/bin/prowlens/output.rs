@@ -47,6 +47,15 @@ pub fn data(text: &str) -> Result<Reader, Error> {
     write(io::stdout(), text)
 }
 
+pub fn pieces(pieces: impl Iterator<Item = String>) -> Result<Reader, Error> {
+    for piece in pieces {
+        if data(&piece)? == Reader::Gone {
+            return Ok(Reader::Gone);
+        }
+    }
+    Ok(Reader::Present)
+}
+
 pub fn note(text: &str) {
     writeln!(anstream::stderr(), "{NOTABLE}note:{NOTABLE:#} {}", safe(text)).ok();
 }

@@ -1,9 +1,9 @@
 use super::Rule;
 use crate::diagnose::advice::say;
 use crate::diagnose::draft::{Depth, Draft, Tier};
+use crate::export::words::duration;
 use crate::facts::{Standing, TestFact, Topic};
 use crate::report::{Cause, Confidence, NextStep, SpanKind};
-use crate::time::spoken;
 use crate::timeline::Timeline;
 
 pub const RULE: Rule = Rule {
@@ -38,9 +38,9 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     let backend =
         exceeded.and_then(|(backend, ..)| backend.as_deref()).or(case.and_then(|(_, backend)| backend.as_deref()));
     let subject = backend.unwrap_or("A service");
-    let lasted = exceeded.and_then(|(_, ms, ..)| ms).map_or("longer than allowed".into(), spoken);
+    let lasted = exceeded.and_then(|(_, ms, ..)| ms).map_or("longer than allowed".into(), duration);
     let allowed =
-        exceeded.and_then(|(_, _, allowed, _)| allowed).map(|ms| format!(", where {} is allowed", spoken(ms)));
+        exceeded.and_then(|(_, _, allowed, _)| allowed).map(|ms| format!(", where {} is allowed", duration(ms)));
     let summary = format!(
         "{subject} was unreachable for {lasted}{}, which failed an availability test.",
         allowed.unwrap_or_default()
@@ -61,7 +61,7 @@ fn unjudged(timeline: &Timeline) -> Option<Draft> {
     let outages = timeline.spans.others.iter().filter(|period| period.kind == SpanKind::Disruption);
     let longest =
         outages.max_by_key(|period| period.ms).filter(|_| !timeline.job.is_known() && !timeline.tests.are_known())?;
-    let lasted = longest.ms.filter(|&ms| ms > 0).map(|ms| format!(" for {}", spoken(ms))).unwrap_or_default();
+    let lasted = longest.ms.filter(|&ms| ms > 0).map(|ms| format!(" for {}", duration(ms))).unwrap_or_default();
     let summary = format!(
         "{} stopped answering{lasted}. No test's verdict is shown, and short outages are allowed.",
         longest.name

@@ -1,8 +1,8 @@
 use super::{Rule, step_failed};
 use crate::diagnose::advice::{self, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
+use crate::export::words::duration;
 use crate::report::{Cause, Confidence, CulpritKind};
-use crate::time::spoken;
 use crate::timeline::Timeline;
 
 pub const RULE: Rule = Rule {
@@ -22,7 +22,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
     let (title, summary) = match limit_ms {
         Some(ms) => (
             format!("{subject} timed out"),
-            format!("{subject} was still running when Prow ended it at its limit of {}.", spoken(*ms)),
+            format!("{subject} was still running when Prow ended it at its limit of {}.", duration(*ms)),
         ),
         None if job.timed_out => {
             (format!("{subject} timed out"), format!("{subject} was still running when Prow ended it."))

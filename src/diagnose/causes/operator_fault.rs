@@ -4,10 +4,11 @@ use crate::catalog::dependencies::Support;
 use crate::catalog::operators;
 use crate::diagnose::draft::{Depth, Draft, culprit};
 use crate::diagnose::{advice, wording};
+use crate::export::words::duration;
 use crate::facts::{Complaint, UNNAMED};
 use crate::order::Order;
 use crate::report::{Cause, Confidence, CulpritKind};
-use crate::time::{MINUTE, spoken};
+use crate::time::MINUTE;
 use crate::timeline::{Operator, Timeline};
 
 /// Whether its error is one of being unavailable. None when it has no error that counts.
@@ -47,7 +48,7 @@ fn draft(cause: Cause, name: &str, operator: &Operator, timeline: &Timeline) -> 
     let parts = [
         Some(format!("{subject} is {state}")),
         reason.filter(|reason| reason.len() <= 40).map(|reason| format!(" ({reason})")),
-        fault.and_then(|fault| fault.age_ms).filter(|&ms| ms >= 10 * MINUTE).map(|ms| format!(", and has been for at least {}", spoken(ms))),
+        fault.and_then(|fault| fault.age_ms).filter(|&ms| ms >= 10 * MINUTE).map(|ms| format!(", and has been for at least {}", duration(ms))),
         Some(message.filter(|_| !is_vague).map_or(".".into(), |message| format!(": {}.", wording::quoted(message)))),
         is_vague.then(|| " Its message, “timed out waiting for the condition”, names no cause: look at its pods and their logs instead.".into()),
         operator.complaint.as_ref().filter(|_| operator.blocks_update).map(|(complaint, _)| match complaint {

@@ -2,10 +2,10 @@ use super::Rule;
 use crate::diagnose::advice::{self, say};
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::{invariants, wording};
+use crate::export::words::duration;
 use crate::facts::{TestFact, Topic};
 use crate::order::ByName;
 use crate::report::{Cause, Confidence, CulpritKind};
-use crate::time::spoken;
 use crate::timeline::{Course, Row, Timeline};
 
 pub const RULE: Rule = Rule {
@@ -47,7 +47,7 @@ fn draft(name: &str, rows: &[&Row], is_confirmed: bool, timeline: &Timeline) -> 
     let alike: Vec<_> =
         rows.iter().filter(|row| first.is_some_and(|first| row.condition.r#type == first.condition.r#type)).collect();
     let change = first.map(|row| format!("{}={}", row.condition.r#type, row.condition.status));
-    let durations: Vec<_> = alike.iter().filter_map(|row| row.duration_ms).take(20).map(spoken).collect();
+    let durations: Vec<_> = alike.iter().filter_map(|row| row.duration_ms).take(20).map(duration).collect();
     let times = match alike.len() {
         0 | 1 => String::new(),
         2 => " twice".into(),

@@ -1,9 +1,9 @@
 use super::Rule;
 use crate::diagnose::draft::{Depth, Draft, Tier, culprit};
 use crate::diagnose::{advice, wording};
+use crate::export::words::duration;
 use crate::facts::CiPhase;
 use crate::report::{Cause, Confidence, CulpritKind};
-use crate::time::spoken;
 use crate::timeline::Timeline;
 
 pub const RULE: Rule = Rule {
@@ -22,7 +22,7 @@ fn check(timeline: &Timeline) -> Vec<Draft> {
         Some(CiPhase::Post) => ", after the tests had run",
         _ => "",
     };
-    let after = step.ms.map(|ms| format!(" after {}", spoken(ms))).unwrap_or_default();
+    let after = step.ms.map(|ms| format!(" after {}", duration(ms))).unwrap_or_default();
     let last_words =
         step.last_words.as_ref().map(|cite| format!(" Its last line was {}.", wording::quoted(&cite.text)));
     let summary = format!("Step {} failed{after}{when}.{}", step.name, last_words.unwrap_or_default());

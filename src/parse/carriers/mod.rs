@@ -57,6 +57,7 @@ pub const CARRIERS: &[Carrier] = &[
     operator_table::TABLE,
     test_results::RESULT_LINE,
     test_results::MONITORED,
+    test_results::MONITORED_IN_2019,
     test_results::LIST,
     test_results::GINKGO_SUMMARY,
     test_results::PROW_PAGE,

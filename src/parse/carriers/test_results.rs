@@ -10,7 +10,9 @@ use crate::parse::pattern::Pattern;
 use crate::parse::{test_names, text};
 
 pub const RESULT_LINE: Carrier = Carrier { anchors: &["failed: (", "passed: (", "flaked: ("], read: result_line };
-pub const MONITORED: Carrier = Carrier { anchors: &["finishedStatus/", "E2ETestFinished status/"], read: monitored };
+pub const MONITORED: Carrier =
+    Carrier { anchors: &["finishedStatus/", "E2ETestFinished status/", "test finished As"], read: monitored };
+pub const MONITORED_IN_2019: Carrier = Carrier { anchors: &[" I test=\""], read: monitored_in_2019 };
 pub const LIST: Carrier = Carrier {
     anchors: &[
         "Failing tests:",
@@ -56,6 +58,14 @@ static TEST_END: Pattern = Pattern::new(
 fn monitored(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let found = page.find(&TEST_END, anchor, NAME_BYTES, 40)?;
     attempt(page, &text::unescape(found.get(1)?), found.get(2)?, found.range());
+    Some(found.end())
+}
+
+/// Only failed tests had lines then: a span that says `running`, and this.
+fn monitored_in_2019(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    static FAILED: Pattern = Pattern::new(r#"\d\.\d{3} I test="((?:[^\x22\\\n]|\\.)*)" failed"#);
+    let found = page.find(&FAILED, anchor, 8, NAME_BYTES)?;
+    attempt(page, &text::unescape(found.get(1)?), "failed", anchor.start..found.end());
     Some(found.end())
 }
 

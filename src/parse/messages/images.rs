@@ -3,6 +3,7 @@
 use super::{Message, fact};
 use crate::facts::{Fact, MachineFact, Pod};
 use crate::parse::pattern::{Found, Pattern};
+use crate::parse::text;
 
 pub const MESSAGES: &[Message] = &[
     Message {
@@ -46,6 +47,6 @@ fn pull_failed(found: &Found, image: Option<&str>, pod: Option<Pod>) -> Option<F
 
 fn pod_in(line: &str) -> Option<Pod> {
     static POD: Pattern = Pattern::new(r#"(?:\b(?:ns|namespace)/(%n) (?:node/%n )?)?\bpod/(%n)|pod="(%n/%n)""#);
-    let found = POD.find(line)?;
+    let found = POD.find(Some(line).filter(|line| text::holds(line, "pod/") || text::holds(line, "pod="))?)?;
     found.get(3).map(Pod::from_path).or_else(|| Some(Pod { namespace: found.owned(1), name: found.owned(2)? }))
 }
