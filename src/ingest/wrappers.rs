@@ -138,6 +138,8 @@ fn without_prefixes<'a>(mut line: &'a str, out: &mut CleanText) -> &'a str {
         let length = if text.starts_with('>') {
             1
         } else if let Some((time, length)) = bracketed_stamp(text).or_else(|| bare_stamp(text)) {
+            // Of several stamps before one line only the innermost counts, and they must not pile up.
+            out.stamps.pop_if(|(at, _)| *at == out.text.len());
             out.stamps.push((out.text.len(), time));
             length
         } else {

@@ -133,13 +133,11 @@ fn read_hits(page: &mut Page, block: &Block, matched_until: &mut [u64]) {
         };
         page.earn(hit.start.saturating_sub(paid));
         paid = paid.max(hit.start);
-        if page.allowance.get() < CALL_BYTES {
+        page.unclaimed = read_hit(page, hit, matched_until).unwrap_or(0).max(page.unclaimed);
+        if page.allowance.get() == 0 {
             page.facts.add_problem("Some of it was skipped, being too dense with fragments of log lines to read.");
             from = hit.start + SKIPPED_BYTES;
-            continue;
-        }
-        page.unclaimed = read_hit(page, hit, matched_until).unwrap_or(0).max(page.unclaimed);
-        if hit.owner == BRACE {
+        } else if hit.owner == BRACE {
             brace = brace_from(bytes, hit.end.max(page.unclaimed).min(range.end)..range.end);
         }
     }

@@ -274,7 +274,7 @@ fn read_statement(operators: &mut ByName<Operator>, statement: &Statement, trust
             }
         }
         Some(OperatorFact::VagueTimeout) => {
-            let speaker = statement.speaker.as_ref().and_then(|speaker| operators.get_mut(&*speaker.name));
+            let speaker = statement.speaker.as_ref().and_then(|speaker| operators.get_mut(&speaker.name));
             speaker.and_then(|operator| operator.fault.as_mut()).into_iter().for_each(|fault| fault.is_vague = true);
         }
         _ => {}

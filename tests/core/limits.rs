@@ -86,3 +86,11 @@ fn too_many_sources_are_named_as_left_out() {
         (0..limits::SOURCES + 3).map(|number| Source::unreadable(&format!("{number:05}"), "gone")).collect();
     assert_partial(&analyze(&sources), "2 more were left out");
 }
+
+#[test]
+fn text_dense_with_fragments_is_skipped_and_what_follows_is_read() {
+    let dull = "nothing to tell\n".repeat(20_000);
+    let report = report(format!("{}\n{dull}{LAST_WORD}", "1.000 I test=\"".repeat(40_000)));
+    assert_partial(&report, "too dense");
+    assert_eq!(gist(&report), "failed operator-degraded dns");
+}
