@@ -9,6 +9,8 @@ use crate::ingest::Unwrapper;
 use crate::limits;
 
 const BLOCK_BYTES: usize = 4 << 20;
+/// Smaller, so that the scanner can compile its patterns while the next one fills.
+const FIRST_BLOCK_BYTES: usize = 512 << 10;
 const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;
 const LOOK_BEHIND_BYTES: usize = 128 << 10;
 /// A block with its look-ahead, and the piece that fills it up.
@@ -62,10 +64,14 @@ impl Blocks {
     }
 
     fn hand_over_full_blocks(&mut self) {
-        while self.filling.clean.text.len() > BLOCK_BYTES + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
+        loop {
             let block = &mut self.filling;
+            let size = if block.offset == 0 { FIRST_BLOCK_BYTES } else { BLOCK_BYTES };
+            if block.clean.text.len() <= size + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
+                return;
+            }
             [block.dropped, block.searched.end, block.visible] =
-                [BLOCK_BYTES - LOOK_BEHIND_BYTES, BLOCK_BYTES, BLOCK_BYTES + LOOK_AHEAD_BYTES]
+                [size - LOOK_BEHIND_BYTES, size, size + LOOK_AHEAD_BYTES]
                     .map(|at| block.clean.text.floor_char_boundary(at));
             block.sift(self.search);
             let (_, full) = self.full.wait();

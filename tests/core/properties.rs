@@ -113,16 +113,16 @@ fn a_log_of_several_blocks_reads_alike_in_any_chunks() {
 
 #[test]
 fn a_record_reads_alike_wherever_a_block_ends_in_it() {
-    const BLOCK_BYTES: usize = 4 << 20;
+    const FIRST_BLOCK_BYTES: usize = 512 << 10;
     let records = "Status for clusteroperator/dns changed: Degraded set to True (\"no pods\")\n\
         {\"locator\":\"clusteroperator/etcd\",\"message\":\"changed Degraded to True\",\"from\":\"2025-10-29T07:04:56Z\"}\n";
     let expected = crate::rows(&report(records));
     assert_eq!(expected.len(), 2);
-    let dull = format!("{}\n", "x".repeat(4095)).repeat(BLOCK_BYTES / 4096);
+    let dull = format!("{}\n", "x".repeat(4095)).repeat(FIRST_BLOCK_BYTES / 4096);
     for before_end in [1, 5, 12, 30, records.find('{').unwrap(), records.len() - 9] {
-        let report = report([&dull[before_end..], records, &dull[..BLOCK_BYTES / 3]].concat());
+        let report = report([&dull[before_end..], records, &dull.repeat(3)].concat());
         assert_eq!(crate::rows(&report), expected, "{before_end}");
-        assert_eq!((report.sources[0].facts, report.conditions[1].line), (2, 1025), "{before_end}");
+        assert_eq!((report.sources[0].facts, report.conditions[1].line), (2, 129), "{before_end}");
     }
 }
 
