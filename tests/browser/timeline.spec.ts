@@ -109,3 +109,13 @@ test("states with no times get no empty chart", async ({ page }) => {
   await expect(region(page, "Condition changes")).toContainText("without times");
   await expect(timeline(page)).toHaveCount(0);
 });
+
+test("the axis takes fewer labels as the window narrows, and cuts none", async ({ page }) => {
+  await analyse(page, THREE_HOURS);
+  const labels = timeline(page).locator(".axis span");
+  await expect.poll(() => labels.count()).toBeGreaterThan(4);
+  await page.setViewportSize({ width: 400, height: 900 });
+  await expect.poll(() => labels.count()).toBeLessThanOrEqual(4);
+  const [last, axis] = [await labels.last().boundingBox(), await timeline(page).locator(".axis").boundingBox()];
+  expect(last.x + last.width).toBeLessThanOrEqual(axis.x + axis.width);
+});

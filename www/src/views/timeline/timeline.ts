@@ -69,7 +69,13 @@ class TimelineView extends HeavyView {
 
   override connectedCallback(): void {
     super.connectedCallback();
-    this.resizes.observe(this);
+    this.requestUpdate();
+  }
+
+  /** This element has no box of its own to observe. */
+  protected override updated(): void {
+    const axis = this.querySelector(".axis");
+    if (axis) this.resizes.observe(axis);
   }
 
   override disconnectedCallback(): void {
