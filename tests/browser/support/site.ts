@@ -18,7 +18,7 @@ export async function submit(page, text) {
 /** The element's report, once it is final. */
 export async function reportOf(page) {
   const lens = page.locator("prow-lens");
-  await expect.poll(() => lens.evaluate((element) => element.report !== null)).toBe(true);
+  await expect.poll(() => lens.evaluate((element) => Boolean(element.report))).toBe(true);
   return lens.evaluate((element) => element.report);
 }
 
