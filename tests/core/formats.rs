@@ -167,3 +167,28 @@ fn a_line_that_lost_its_time_is_still_a_violation_under_its_heading() {
     assert_eq!(crate::gist(&report(format!("{heading}{line}"))), "failed operator-flapped dns");
     assert_eq!(report(line).verdict.cause, None);
 }
+
+#[test]
+fn the_end_of_a_test_is_not_given_to_one_that_started_above_it() {
+    for keys in ["", "jUnitSuite/all ", "jUnitSuite/all status/Failed "] {
+        let text = format!(
+            "Mar 01 10:00:00.000 I e2e-test/\"[sig-apps] One\" started\n\
+             Mar 01 10:00:09.000 E e2e-test/\"[sig-apps] Two\" {keys}finishedStatus/Failed\n"
+        );
+        assert_eq!(crate::gist(&report(&text)), "failed test-failed [sig-apps] Two", "{text}");
+    }
+}
+
+#[test]
+fn ginkgos_last_line_is_read_with_or_without_a_reason() {
+    for reason in ["", "- Interrupted by Timeout "] {
+        let text = format!("FAIL! {reason}-- 4 Passed | 1 Failed | 0 Pending | 3 Skipped");
+        assert_eq!(crate::gist(&report(&text)), "failed test-failed", "{text}");
+    }
+}
+
+#[test]
+fn an_interval_with_an_empty_message_is_read_by_its_locator() {
+    let item = r#"{"locator":"clusteroperator/dns condition/Degraded status/True","message":"","from":"2023-03-01T10:00:00Z"}"#;
+    assert_eq!(rows(&report(item)), ["dns Degraded=True -"]);
+}

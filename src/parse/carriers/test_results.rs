@@ -51,7 +51,7 @@ fn result_line(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
 }
 
 static TEST_END: Pattern = Pattern::new(
-    r#"e2e-test/"(.*?)" (?:\S+ )*?(?:finishedStatus/|reason/E2ETestFinished status/|e2e test finished As ")(\w+)"#,
+    r#"e2e-test/"(.*?)" (?:\S+ )??(?:\w+/\S+ )*?(?:finishedStatus/|reason/E2ETestFinished status/|e2e test finished As ")(\w+)"#,
 );
 
 /// The monitor's line for the end of a test.

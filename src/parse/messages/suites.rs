@@ -24,7 +24,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "error: failed due to a MonitorTest failure",
     },
     Message {
-        anchors: &["FAIL! --", "SUCCESS!"],
+        anchors: &["FAIL! --", "SUCCESS!", "Passed | "],
         pattern: r"(?:FAIL|(SUCCESS))! (?:- [\w ]+ )?-- \d+ Passed \| \d+ Failed",
         fact: |found| fact(TestFact::SuiteEnded { passed: found.has(1) }),
         sample: "FAIL! -- 64 Passed | 2 Failed | 1 Pending | 23 Skipped",

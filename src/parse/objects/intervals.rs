@@ -52,7 +52,7 @@ fn state(page: &mut Page, item: &Item, quoted: Range<usize>) -> Option<()> {
     let [locator, message] = [item.locator, item.message].map(|raw| json::parse(raw.get(), 0..raw.get().len()));
     let (locator, message) = (locator?, message?);
     if let Some(locator) = locator.text(&[]) {
-        let body = format!("{locator} {}", message.text(&[])?);
+        let body = format!("{locator} {}", message.text(&[]).unwrap_or_default());
         match ended_test(&body) {
             Some((test, result)) => attempt(page, &test, result, quoted),
             None => drop(Interval::from_text(&body, Some(from), form).state(page, quoted, None)),
