@@ -1,7 +1,7 @@
 //! Sorting and ordered maps that share their code.
 //!
-//! The standard library's sorts and B-trees are compiled anew for each type and closure, which came to 80 KB of the
-//! gzipped WASM. These call one copy of each, on indexes.
+//! The standard library's sorts and B-trees are compiled anew for each type and closure, which bloats the WASM.
+//! These call one copy of each, on indexes.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;

@@ -164,7 +164,7 @@ pub fn parse_duration(text: &str) -> Option<u64> {
     total.filter(|&ms| ms < 3650 * DAY)
 }
 
-/// A decimal number times `scale`, rounded. Parsing it as a float would add 15 KB to the WASM.
+/// A decimal number times `scale`, rounded. Parsing it as a float would link a large table into the WASM.
 fn scaled(number: &str, scale: u64) -> Option<u64> {
     let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
     let places = fraction.len().min(6);

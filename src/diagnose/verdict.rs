@@ -200,7 +200,7 @@ fn unknown<'a>(timeline: &'a Timeline, sources: &[SourceSummary]) -> Plain<'a> {
     let plain = |title, summary: &str| Plain::new(Outcome::Unknown, Confidence::Low, title, summary);
     let with = |status| sources.iter().find(|source| source.status == status);
     let problem = |source: &SourceSummary| format!("{}: {}", source.name, source.problems.join(" "));
-    let playbook = timeline.statements.playbook.iter().find(|statement| statement.playbook().is_some());
+    let playbook = timeline.statements.playbook.first();
     if let Some(cite) = &timeline.update.unreachable {
         let summary = "The API server could not be reached, so the state of the update is not known.";
         let missing =

@@ -7,7 +7,7 @@ use super::wording;
 use crate::catalog::exceptions::NEVER_PROGRESSING;
 use crate::export::words::duration;
 use crate::facts::{Cite, Complaint, OperatorFact, Statement, UpdateFact};
-use crate::order::Order;
+use crate::order::distinct;
 use crate::report::{SpanKind, Status, SubjectKind, Warning, WarningKind};
 use crate::time::MINUTE;
 use crate::timeline::{Course, Timeline};
@@ -27,9 +27,8 @@ fn about<'a>(
     found: impl Iterator<Item = (&'a str, &'a Cite)>,
     summary: impl Fn(String) -> String,
 ) -> Option<Warning> {
-    let (mut names, cites): (Vec<_>, Vec<_>) = found.unzip();
-    names.order_by(Ord::cmp);
-    names.dedup();
+    let (names, cites): (Vec<_>, Vec<_>) = found.unzip();
+    let names = distinct(names);
     (!names.is_empty()).then(|| Warning {
         kind,
         summary: summary(wording::list(&names)),

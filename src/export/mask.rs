@@ -92,7 +92,7 @@ pub fn mask_json(json: &str) -> Option<String> {
             continue;
         };
         output += &json[copied..start];
-        output += &serde_json::to_string(&replacement).ok()?;
+        output += &serde_json::to_string(&replacement).expect("a string serialises");
         copied = end;
     }
     (copied > 0).then(|| output + &json[copied..])

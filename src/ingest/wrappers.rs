@@ -29,7 +29,7 @@ impl CleanText {
     /// Becomes what `other` holds from an offset on.
     pub fn copy_end(&mut self, other: &Self, from: usize) {
         self.clear();
-        self.text.reserve(other.text.capacity());
+
         self.text.push_str(&other.text[from..]);
         self.stamps.extend(other.stamps.iter().filter_map(|&(at, time)| Some((at.checked_sub(from)?, time))));
     }

@@ -40,7 +40,7 @@ pub struct Hit {
 pub enum Search {
     #[default]
     Sampled,
-    /// Tries every place. Far slower, and simple enough to check the other by.
+    /// Looks at every place. Far slower, and there to check the sifting by.
     Exhaustive,
 }
 
@@ -282,4 +282,30 @@ fn sample_hash(word: u64) -> usize {
 #[inline(always)]
 fn stretch_hash(word: u64) -> usize {
     (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - HASH_BITS)) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hits_are_those_of_trying_every_phrase_at_every_place() {
+        // The stretch of the first lies past the start of the second, as its own start is common.
+        const OWNERS: [&[&str]; 3] = [&["Progressing=xyzzyxyz"], &["essing=x", "yzzyxyzz"], &["xyzzyxyz"]];
+        let prefilter = Prefilter::new(&mut OWNERS.into_iter());
+        for lead in 0..2 * BATCH {
+            let text = "-".repeat(lead) + &"Progressing=xyzzyxyzzyxyz-essing=".repeat(4) + "xyzzyxyz";
+            let mut expected = Vec::new();
+            for start in 0..text.len() {
+                for (owner, phrases) in OWNERS.iter().enumerate() {
+                    let found = phrases.iter().find(|phrase| text[start..].starts_with(**phrase));
+                    expected.extend(found.map(|phrase| Hit { start, owner, end: start + phrase.len() }));
+                }
+            }
+            let mut places = Places::default();
+            prefilter.sift(text.as_bytes(), 0..text.len(), 0, Search::Sampled, &mut places);
+            let mut hits = prefilter.hits(text.as_bytes(), &places);
+            assert_eq!(std::iter::from_fn(|| hits.next_in(0..text.len())).collect::<Vec<_>>(), expected, "{lead}");
+        }
+    }
 }

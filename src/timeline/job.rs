@@ -1,7 +1,5 @@
 //! How the CI job ended, and in which step.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
 use super::Statements;
@@ -48,8 +46,7 @@ impl Job {
     pub fn new(statements: &Statements) -> Self {
         let mut said: Vec<Said> =
             statements.job.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();
-        said.chunk_by_mut(|(_, one), (_, next)| Arc::ptr_eq(&one.cite.source, &next.cite.source))
-            .for_each(|of_source| of_source.order_by_key(|(_, statement)| statement.cite.offset));
+        said.order_by_key(|&(_, statement)| (&statement.cite.source, statement.cite.offset));
         let mut job = Self::default();
         let mut finished = None;
         for (fact, statement) in &said {

@@ -1,12 +1,14 @@
 //! The last known state of each operator, and what is wrong with it.
 
+use rustc_hash::FxHashMap;
+
 use super::rows::Held;
 use super::{Course, Row, Update};
 use crate::catalog::dependencies::{Support, supports_of};
 use crate::catalog::operators::MACHINE_CONFIG;
 use crate::facts::{Cite, Complaint, Condition, Fact, OperatorFact, OperatorVersion, Ruling, Stage};
 use crate::facts::{Standing, Statement, Subject, UpdateFact};
-use crate::order::ByName;
+use crate::order::{ByName, Order};
 use crate::parse::{Said, messages};
 use crate::report::{Status, SubjectKind};
 use crate::time::{HOUR, MINUTE, Time};
@@ -107,27 +109,24 @@ fn complaints(update: &Update) -> impl Iterator<Item = (&str, Complaint, &Statem
 
 /// "Cluster operator dns is degraded" states a condition of dns, where nothing else does.
 pub fn implied_rows<'a>(rows: &[Row], update: &Update) -> Vec<Row<'a>> {
-    let mut implied = ByName::<[Option<&Statement>; 2]>::default();
-    let states = [("Available", Status::False), ("Degraded", Status::True)];
-    for (name, complaint, statement) in complaints(update).filter(|(_, complaint, _)| *complaint >= Complaint::Degraded)
-    {
-        implied.or_default(name)[usize::from(complaint == Complaint::Degraded)] = Some(statement);
+    let mut implied = FxHashMap::default();
+    for (name, complaint, statement) in complaints(update) {
+        match complaint {
+            Complaint::Degraded => implied.insert((name, "Degraded"), (Status::True, statement)),
+            Complaint::Unavailable => implied.insert((name, "Available"), (Status::False, statement)),
+            _ => None,
+        };
     }
     for row in rows.iter().filter(|row| row.is_last && row.condition.subject.kind == SubjectKind::Operator) {
-        let stated = states.iter().position(|(r#type, _)| **r#type == *row.condition.r#type);
-        if let Some((said, index)) = implied.get_mut(&row.condition.subject.name).zip(stated) {
-            said[index] = None;
-        }
+        implied.remove(&(&*row.condition.subject.name, &*row.condition.r#type));
     }
-    let mut rows = Vec::new();
-    for (name, said) in implied.iter() {
-        for ((r#type, status), statement) in states.into_iter().zip(said) {
-            let Some(Statement { cite, time, .. }) = statement else { continue };
-            let condition = Condition::sighted(Subject::operator(name), r#type, status, cite.clone());
-            rows.push(Row::new(Held::Implied(Box::new(condition)), *time));
-        }
-    }
-    rows
+    let mut implied: Vec<_> = implied.into_iter().collect();
+    implied.order_by_key(|(key, _)| *key);
+    let row = |((name, r#type), (status, statement)): ((&str, &str), (Status, &Statement))| {
+        let condition = Condition::sighted(Subject::operator(name), r#type, status, statement.cite.clone());
+        Row::new(Held::Implied(Box::new(condition)), statement.time)
+    };
+    implied.into_iter().map(row).collect()
 }
 
 pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> ByName<Operator> {

@@ -2,7 +2,6 @@
 
 use super::RULES;
 use crate::generated::assert_current;
-use crate::order::Order;
 use crate::report::Cause;
 
 const INTRODUCTION: &str = "\
@@ -28,7 +27,7 @@ inference. A signature is `cause:operator:reason`, and holds no node, pool, hash
 #[test]
 fn every_cause_has_one_rule() {
     let mut causes: Vec<_> = RULES.iter().map(|rule| rule.cause).collect();
-    causes.order_by(Ord::cmp);
+    causes.sort();
     assert_eq!(causes, Cause::ALL);
 }
 

@@ -1,4 +1,4 @@
-//! One item of the monitor's interval JSON. A file has hundreds of thousands, so no tree is built.
+//! One item of the monitor's interval JSON. A file has hundreds of thousands, so only those of use become a tree.
 
 use std::ops::Range;
 
