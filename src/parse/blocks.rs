@@ -1,6 +1,6 @@
-//! Cleans and sifts a stream of text, and hands it to the scanner in blocks. The next block fills while one is scanned.
+//! Cleans and sifts a stream of text, and hands it to the scanner. It holds a block at a time, and scans that in steps.
 //!
-//! Blocks are cut at fixed offsets of the text, so the facts do not depend on how the bytes arrived.
+//! Blocks and steps are cut at fixed offsets of the text, so the facts do not depend on how the bytes arrived.
 
 use super::errand::Errand;
 use super::prefilter::Search;
@@ -8,25 +8,29 @@ use super::scanner::{Block, Scanner};
 use crate::ingest::Unwrapper;
 use crate::limits;
 
+/// A browser reads 2 MB ahead at most. Scanning more in one go would leave it waiting, and then us.
+const STEP_BYTES: usize = 512 << 10;
 const BLOCK_BYTES: usize = 4 << 20;
 /// Smaller, so that the scanner can compile its patterns while the next one fills.
-const FIRST_BLOCK_BYTES: usize = 512 << 10;
+const FIRST_BLOCK_BYTES: usize = STEP_BYTES;
 const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;
 const LOOK_BEHIND_BYTES: usize = 128 << 10;
 /// A block with its look-ahead, and the piece that fills it up.
 const ROOM_BYTES: usize = BLOCK_BYTES + LOOK_AHEAD_BYTES + (512 << 10);
+const HAS_THREADS: bool = cfg!(not(target_arch = "wasm32"));
 
 pub struct Blocks {
     search: Search,
     unwrapper: Unwrapper,
     filling: Block,
-    full: Errand<(Scanner, Block)>,
+    /// With the block that it scans while the next one fills, where there are threads.
+    scanner: Errand<(Scanner, Block)>,
 }
 
 impl Blocks {
     pub fn new(scanner: Scanner, search: Search) -> Self {
-        let full = Errand::new((scanner, Block::default()), |(scanner, block)| scanner.scan(block));
-        Self { search, unwrapper: Unwrapper::default(), filling: Block::default(), full }
+        let scanner = Errand::new((scanner, Block::default()), |(scanner, block)| scanner.scan(block));
+        Self { search, unwrapper: Unwrapper::default(), filling: Block::default(), scanner }
     }
 
     pub fn push(&mut self, text: &str) {
@@ -36,22 +40,20 @@ impl Blocks {
             filled.reserve_exact(ROOM_BYTES.saturating_sub(filled.len()));
         }
         self.unwrapper.push(text, &mut self.filling.clean);
-        self.hand_over_full_blocks();
+        self.take_full_steps();
     }
 
     /// Scans all the text so far. What is pushed next is a text of its own.
     pub fn flush(&mut self) {
         self.unwrapper.flush(&mut self.filling.clean);
-        self.hand_over_full_blocks();
+        self.take_full_steps();
         let block = &mut self.filling;
         let end = block.clean.text.len();
-        (block.searched.end, block.visible, block.dropped) = (end, end, end);
-        block.sift(self.search);
-        let (scanner, _) = self.full.wait();
+        block.add_step(end, end, self.search);
+        let (scanner, _) = self.scanner.wait();
         scanner.scan(block);
         scanner.context.violations_left = 0;
-        block.clean.clear();
-        (block.offset, block.searched) = (block.offset + end as u64, 0..0);
+        block.drop_start(end);
     }
 
     /// Where the next text will start, once flushed.
@@ -60,26 +62,37 @@ impl Blocks {
     }
 
     pub fn scanner(&mut self) -> &mut Scanner {
-        &mut self.full.wait().0
+        &mut self.scanner.wait().0
     }
 
-    fn hand_over_full_blocks(&mut self) {
+    fn take_full_steps(&mut self) {
         loop {
             let block = &mut self.filling;
             let size = if block.offset == 0 { FIRST_BLOCK_BYTES } else { BLOCK_BYTES };
-            if block.clean.text.len() <= size + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
+            let end = (block.sifted + char::MAX.len_utf8()).next_multiple_of(STEP_BYTES);
+            let text = &block.clean.text;
+            if text.len() <= end + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
                 return;
             }
-            [block.dropped, block.searched.end, block.visible] =
-                [size - LOOK_BEHIND_BYTES, size, size + LOOK_AHEAD_BYTES]
-                    .map(|at| block.clean.text.floor_char_boundary(at));
-            block.sift(self.search);
-            let (_, full) = self.full.wait();
-            std::mem::swap(full, block);
-            block.clean.copy_end(&full.clean, full.dropped);
-            (block.offset, block.searched.start) =
-                (full.offset + full.dropped as u64, full.searched.end - full.dropped);
-            self.full.start();
+            let [kept, searched, visible] =
+                [end - LOOK_BEHIND_BYTES, end, end + LOOK_AHEAD_BYTES].map(|at| text.floor_char_boundary(at));
+            block.add_step(searched, visible, self.search);
+            if !HAS_THREADS {
+                self.scanner.wait().0.scan(block);
+            }
+            if end >= size {
+                self.start_next_block(kept);
+            }
         }
+    }
+
+    fn start_next_block(&mut self, kept: usize) {
+        if !HAS_THREADS {
+            return self.filling.drop_start(kept);
+        }
+        let (_, full) = self.scanner.wait();
+        std::mem::swap(full, &mut self.filling);
+        self.filling.copy_end(full, kept);
+        self.scanner.start();
     }
 }

@@ -83,10 +83,11 @@ impl Prefilter {
         prefilter
     }
 
-    /// Finds the places in `range` where a stretch may start. Before `wrapped_until`, a line may break within one.
-    pub fn sift(&self, text: &[u8], range: Range<usize>, wrapped_until: usize, search: Search, places: &mut Places) {
-        places.batches.clear();
-        for at in range.clone().step_by(BATCH) {
+    /// Finds where the stretches may be of phrases that start in `range`. Before `wrapped_until`, a line may break
+    /// within one.
+    pub fn sift(&self, text: &[u8], range: Range<usize>, wrapped_until: usize, search: Search) -> Places {
+        let mut places = Places { batches: Vec::new(), end: text.len().min(range.end + LEAD_BYTES), wrapped_until };
+        for at in (range.start..places.end).step_by(BATCH) {
             let mut bits = match text[at..].first_chunk() {
                 Some(batch) if search == Search::Sampled => self.sift_batch(batch),
                 _ if search == Search::Sampled => self.sift_end(&text[at..]),
@@ -99,7 +100,7 @@ impl Prefilter {
                 places.batches.push((at, bits));
             }
         }
-        (places.end, places.wrapped_until) = (range.end, wrapped_until);
+        places
     }
 
     pub fn hits<'a>(&'a self, text: &'a [u8], places: &'a Places) -> Hits<'a> {
@@ -129,7 +130,6 @@ impl Prefilter {
     }
 }
 
-#[derive(Default)]
 pub struct Places {
     /// Where each batch starts, and a bit for each of its places.
     batches: Vec<(usize, u64)>,
@@ -302,8 +302,7 @@ mod tests {
                     expected.extend(found.map(|phrase| Hit { start, owner, end: start + phrase.len() }));
                 }
             }
-            let mut places = Places::default();
-            prefilter.sift(text.as_bytes(), 0..text.len(), 0, Search::Sampled, &mut places);
+            let places = prefilter.sift(text.as_bytes(), 0..text.len(), 0, Search::Sampled);
             let mut hits = prefilter.hits(text.as_bytes(), &places);
             assert_eq!(std::iter::from_fn(|| hits.next_in(0..text.len())).collect::<Vec<_>>(), expected, "{lead}");
         }

@@ -19,7 +19,7 @@ const SKIPPED_BYTES: usize = 128 << 10;
 /// What calling a parser costs beyond the bytes it reads.
 const CALL_BYTES: usize = 100;
 /// How much of the start of a source is searched for dates outside any fact, such as in a nightly's version.
-const DATE_SEARCH_BYTES: usize = 64 << 10;
+const DATE_SEARCH_BYTES: u64 = 64 << 10;
 
 /// People wrap the lines of what they paste, which is never longer than this.
 const PASTE_BYTES: u64 = 256 << 10;
@@ -37,25 +37,37 @@ pub struct Block {
     pub clean: CleanText,
     /// Of its start within the source.
     pub offset: u64,
-    /// Where hits are looked for.
-    pub searched: Range<usize>,
+    /// Where the last step ends.
+    pub sifted: usize,
+    /// Those not yet scanned.
+    steps: Vec<Step>,
+}
+
+struct Step {
+    /// Where its hits start.
+    searched: Range<usize>,
     /// How far parsers may look.
-    pub visible: usize,
-    /// Where the next block starts.
-    pub dropped: usize,
+    visible: usize,
     places: Places,
 }
 
 impl Block {
-    pub fn sift(&mut self, search: Search) {
+    pub fn add_step(&mut self, end: usize, visible: usize, search: Search) {
+        let searched = std::mem::replace(&mut self.sifted, end)..end;
         let wrapped_until = PASTE_BYTES.saturating_sub(self.offset) as usize;
-        PREFILTER.sift(
-            &self.clean.text.as_bytes()[..self.visible],
-            self.searched.clone(),
-            wrapped_until,
-            search,
-            &mut self.places,
-        );
+        let places = PREFILTER.sift(&self.clean.text.as_bytes()[..visible], searched.clone(), wrapped_until, search);
+        self.steps.push(Step { searched, visible, places });
+    }
+
+    pub fn drop_start(&mut self, length: usize) {
+        self.clean.drop_start(length);
+        (self.offset, self.sifted) = (self.offset + length as u64, self.sifted - length);
+    }
+
+    /// Becomes what `other` holds from a place on.
+    pub fn copy_end(&mut self, other: &Self, from: usize) {
+        self.clean.copy_end(&other.clean, from);
+        (self.offset, self.sifted) = (other.offset + from as u64, other.sifted - from);
     }
 }
 
@@ -63,10 +75,10 @@ pub struct Scanner {
     pub context: Context,
     pub facts: Facts,
     source: Arc<str>,
-    /// Of the start of the next block.
+    /// Where the last step ended.
     pub line: u32,
-    /// Within the next block.
-    unclaimed: usize,
+    /// The offset before which text has been claimed.
+    unclaimed: u64,
     /// For each message, the offset at which its last match ended.
     matched_until: Vec<u64>,
     allowance: usize,
@@ -90,37 +102,41 @@ impl Scanner {
         self.line = self.line.saturating_add(count as u32);
     }
 
-    pub fn scan(&mut self, block: &Block) {
-        let &Block { ref clean, offset, visible, dropped, .. } = block;
-        let text = &clean.text[..visible];
-        note_dates(
-            text::after(text, 0, DATE_SEARCH_BYTES.saturating_sub(offset.min(1 << 30) as usize)),
-            &mut self.facts,
-        );
-        clean.stamps.first().filter(|(at, _)| *at < visible).inspect(|(_, time)| self.facts.add_date(*time));
+    pub fn scan(&mut self, block: &mut Block) {
+        for step in block.steps.drain(..) {
+            self.scan_step(&block.clean, block.offset, &step);
+        }
+    }
+
+    fn scan_step(&mut self, clean: &CleanText, offset: u64, step: &Step) {
+        let text = &clean.text[..step.visible];
+        let start = step.searched.start;
+        let dated_bytes = DATE_SEARCH_BYTES.saturating_sub(offset + start as u64);
+        note_dates(text::after(text, start, dated_bytes as usize), &mut self.facts);
+        clean.stamps.first().filter(|(at, _)| *at < text.len()).inspect(|(_, time)| self.facts.add_date(*time));
         let mut page = Page {
             text,
-            unclaimed: self.unclaimed,
+            unclaimed: self.unclaimed.saturating_sub(offset) as usize,
             context: &mut self.context,
             facts: &mut self.facts,
             source: &self.source,
             stamps: &clean.stamps,
             offset,
-            known_line: Cell::new((0, self.line)),
+            known_line: Cell::new((start, self.line)),
             allowance: Cell::new(self.allowance),
         };
-        read_hits(&mut page, block, &mut self.matched_until);
-        self.line = page.line_of(dropped);
-        self.unclaimed = page.unclaimed.saturating_sub(dropped);
+        read_hits(&mut page, step, &mut self.matched_until);
+        self.line = page.line_of(step.searched.end);
+        self.unclaimed = page.offset_of(page.unclaimed);
         self.allowance = page.allowance.get();
     }
 }
 
-fn read_hits(page: &mut Page, block: &Block, matched_until: &mut [u64]) {
-    let (bytes, range) = (page.text.as_bytes(), &block.searched);
-    let mut hits = PREFILTER.hits(bytes, &block.places);
+fn read_hits(page: &mut Page, step: &Step, matched_until: &mut [u64]) {
+    let (bytes, range) = (page.text.as_bytes(), &step.searched);
+    let mut hits = PREFILTER.hits(bytes, &step.places);
     let mut brace = brace_from(bytes, range.clone());
-    let (mut from, mut paid) = (0, range.start);
+    let (mut from, mut paid) = (range.start, range.start);
     loop {
         from = from.max(page.unclaimed);
         if brace < from {

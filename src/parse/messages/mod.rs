@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 use super::page::{Page, Said};
 use super::pattern::{Found, Pattern};
-use super::prefilter::{Places, Prefilter, Search};
+use super::prefilter::{Prefilter, Search};
 use super::text;
 use crate::facts::{Fact, Statement};
 
@@ -126,8 +126,7 @@ pub fn statements(message: &str, said: &Said) -> Vec<Statement> {
 pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
     const MOST_HITS: usize = 200;
     static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| Prefilter::new(&mut all().iter().map(Known::anchors)));
-    let mut places = Places::default();
-    PREFILTER.sift(text.as_bytes(), 0..text.len(), text.len(), Search::Sampled, &mut places);
+    let places = PREFILTER.sift(text.as_bytes(), 0..text.len(), text.len(), Search::Sampled);
     let mut hits = PREFILTER.hits(text.as_bytes(), &places);
     let mut matched_until = vec![0; all().len()];
     let mut facts = Vec::new();
