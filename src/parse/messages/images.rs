@@ -14,7 +14,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &[
-            "initializing source",
+            "nitializing source",
             "rror reading manifest",
             "pinging container registry",
             "pinging docker registry",

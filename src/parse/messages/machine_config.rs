@@ -20,7 +20,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["config pools are degraded", "config pool is degraded", "reporting degraded status", "DegradedPool"],
-        pattern: r"machine config pools? (?:are|is) degraded|nodes are reporting degraded status on sync|for reason DegradedPool",
+        pattern: r"machine config (?:pools are|pool is) degraded|nodes are reporting degraded status on sync|for reason DegradedPool",
         fact: |_| fact(MachineFact::PoolAwaited { pool: None, degraded: true }),
         sample: "One or more machine config pools are degraded",
     },

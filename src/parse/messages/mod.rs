@@ -8,6 +8,8 @@ mod nodes;
 mod operators;
 mod release;
 mod suites;
+#[cfg(test)]
+mod tests;
 mod update_status;
 mod upgrade_test;
 mod version_operator;
@@ -143,37 +145,4 @@ pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
 
 fn fact(fact: impl Into<Fact>) -> Option<Fact> {
     Some(fact.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn own_fact(known: &Known, text: &str) -> Option<Fact> {
-        let expected = (known.message.fact)(&known.pattern.find(text)?)?;
-        facts_in(text).into_iter().map(|(fact, _)| fact).find(|fact| *fact == expected)
-    }
-
-    #[test]
-    fn each_sample_gives_its_fact() {
-        let samples = all().iter().map(|known| (known.message.sample, own_fact(known, known.message.sample)));
-        let lines: Vec<_> =
-            samples.map(|(sample, fact)| format!("{sample:?}\n    {:?}", fact.expect(sample))).collect();
-        insta::assert_snapshot!(lines.join("\n"));
-    }
-
-    #[test]
-    fn a_sample_is_still_found_when_wrapped_or_escaped() {
-        // These are rows of tables and frames of whole lines, which a wrap destroys.
-        let is_prose = |known: &&Known| !["%g", "^", "$"].iter().any(|sign| known.message.pattern.contains(sign));
-        let mut missed = Vec::new();
-        for known in all().iter().filter(is_prose) {
-            let sample = known.message.sample;
-            let wrapped =
-                sample.match_indices(' ').map(|(at, _)| format!("{}\n      {}", &sample[..at], &sample[at + 1..]));
-            missed
-                .extend(wrapped.chain([sample.replace('"', r#"\\\""#)]).filter(|text| own_fact(known, text).is_none()));
-        }
-        assert_eq!(missed, Vec::<String>::new());
-    }
 }

@@ -31,7 +31,7 @@ pub const MESSAGES: &[Message] = &[
     },
     Message {
         anchors: &["fail [github.com", "fail [k8s.io", "fail [sigs.k8s.io", "[FAILED] "],
-        pattern: r"(?:\bfail \[\S+:\d+\]:|^\s*\[FAILED\] [A-Za-z])",
+        pattern: r"(?:\bfail \[(?:github\.com|k8s\.io|sigs\.k8s\.io)\S+:\d+\]:|^\s*\[FAILED\] [A-Za-z])",
         fact: |found| (!found.after(3).starts_with("n [")).then(|| TestFact::Failure.into()),
         sample: "fail [github.com/openshift/origin/test/extended/dns/dns.go:41]: no answer",
     },

@@ -38,7 +38,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "Instructing the cluster to return to 4.16.2 / registry.example/release:4.16.2",
     },
     Message {
-        anchors: &["is still reporting", "is paused, "],
+        anchors: &["is still reporting", "is paused,"],
         pattern: r"Pool (%n) is (?:still reporting \(Updated: \w+, Updating: (\w+), Degraded: (\w+)|paused,)",
         fact: |found| {
             let (updating, degraded) = (found.number(2), found.number(3));

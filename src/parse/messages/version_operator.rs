@@ -48,7 +48,7 @@ pub const MESSAGES: &[Message] = &[
         sample: "(78% complete), waiting on dns, network over 30 minutes which is longer than expected",
     },
     Message {
-        anchors: &["waiting up to 40 minutes on"],
+        anchors: &["minutes on"],
         pattern: r"waiting up to \d+ minutes on (%l)",
         fact: |found| complain(operators(found.get(1)?, true), Complaint::Tolerated),
         sample: "waiting up to 40 minutes on etcd",
