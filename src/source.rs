@@ -144,6 +144,7 @@ impl TextReader {
             };
         }
         let (mut facts, last_line) = self.splitter.finish();
+        facts.close();
         self.stop.into_iter().for_each(|stop| facts.add_problem(stop.problem()));
         let summary = SourceSummary {
             name: self.name.to_string(),

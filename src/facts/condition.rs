@@ -1,5 +1,6 @@
 //! A status condition of an operator, the cluster version, a node or a pool.
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use super::Cite;
@@ -34,13 +35,14 @@ impl Subject {
     }
 }
 
+/// A parser lends its words. They are copied as it is kept, unless they are held already.
 #[derive(Debug, Clone)]
-pub struct Condition {
+pub struct Condition<Words = Arc<str>> {
     pub subject: Subject,
-    pub r#type: Arc<str>,
+    pub r#type: Words,
     pub status: Status,
-    pub reason: Option<Arc<str>>,
-    pub message: Option<Arc<str>>,
+    pub reason: Option<Words>,
+    pub message: Option<Words>,
     pub time: Option<Time>,
     pub form: Form,
     pub ruling: Option<Ruling>,
@@ -66,29 +68,27 @@ pub enum Ruling {
     Excepted(Arc<str>),
 }
 
-impl Condition {
-    pub fn sighted(subject: Subject, r#type: &str, status: Status, cite: Cite) -> Self {
+impl<'t> Condition<&'t str> {
+    pub fn sighted(subject: Subject, r#type: &'t str, status: Status, cite: Cite) -> Self {
         let form = Form::Sighting { age_ms: None };
         // Operators said Failing for Degraded before 4.1.
         let r#type = if subject.kind == SubjectKind::Operator && r#type == "Failing" { "Degraded" } else { r#type };
-        Self {
-            subject,
-            r#type: r#type.into(),
-            status,
-            reason: None,
-            message: None,
-            time: None,
-            form,
-            ruling: None,
-            cite,
-        }
+        Self { subject, r#type, status, reason: None, message: None, time: None, form, ruling: None, cite }
     }
 
-    pub fn because(self, reason: Option<&str>, message: Option<&str>) -> Self {
-        let kept = |text: Option<&str>| text.map(str::trim).filter(|text| !text.is_empty()).map(Arc::from);
+    pub fn because(self, reason: Option<&'t str>, message: Option<&'t str>) -> Self {
+        let kept = |text: Option<&'t str>| text.map(str::trim).filter(|text| !text.is_empty());
         Self { reason: kept(reason), message: kept(message), ..self }
     }
 
+    pub fn into_owned(self, mut own: impl FnMut(&str) -> Arc<str>) -> Condition {
+        let Self { subject, r#type, status, reason, message, time, form, ruling, cite } = self;
+        let (r#type, reason, message) = (own(r#type), reason.map(&mut own), message.map(&mut own));
+        Condition { subject, r#type, status, reason, message, time, form, ruling, cite }
+    }
+}
+
+impl<Words: Deref<Target = str>> Condition<Words> {
     pub fn is_unhealthy(&self) -> bool {
         match &*self.r#type {
             "Available" | "Ready" | "ReleaseAccepted" => self.status != Status::True,

@@ -25,7 +25,7 @@ pub struct Facts {
     /// The quote last read with this time and length.
     quotes: FxHashMap<(i64, usize), Arc<str>>,
     /// Types, reasons and messages, each in the slot of its hash. Most recur, and are then held once.
-    recent_words: FxHashMap<usize, Arc<str>>,
+    recent_words: Vec<Option<Arc<str>>>,
 }
 
 impl Facts {
@@ -41,7 +41,7 @@ impl Facts {
         self.quotes.insert((time.ms, cite.text.len()), cite.text.clone());
     }
 
-    pub fn add_condition(&mut self, mut condition: Condition) {
+    pub fn add_condition(&mut self, mut condition: Condition<&str>) {
         match self.subjects.get(&condition.subject) {
             Some(known) => condition.subject = known.clone(),
             None if self.subjects.len() < limits::SUBJECTS => drop(self.subjects.insert(condition.subject.clone())),
@@ -57,19 +57,23 @@ impl Facts {
             self.add_date(time);
             self.note_read(time, &condition.cite);
         }
-        self.share(&mut condition.r#type);
-        condition.reason.iter_mut().chain(&mut condition.message).for_each(|words| self.share(words));
+        let condition = condition.into_owned(|words| self.shared(words));
         self.conditions.push(condition);
     }
 
-    fn share(&mut self, words: &mut Arc<str>) {
+    fn shared(&mut self, words: &str) -> Arc<str> {
         // Long messages differ most at their ends.
         let end = &words.as_bytes()[words.len().saturating_sub(16)..];
-        let slot = FxBuildHasher.hash_one((words.len(), end)) as usize % RECENT_WORDS;
-        match self.recent_words.get(&slot) {
-            Some(known) if is_equal(known.as_bytes(), words.as_bytes()) => *words = known.clone(),
-            _ => drop(self.recent_words.insert(slot, words.clone())),
+        self.recent_words.resize(RECENT_WORDS, None);
+        match &mut self.recent_words[FxBuildHasher.hash_one((words.len(), end)) as usize % RECENT_WORDS] {
+            Some(known) if is_equal(known.as_bytes(), words.as_bytes()) => known.clone(),
+            slot => slot.insert(words.into()).clone(),
         }
+    }
+
+    /// Lets go of what only reading needs.
+    pub fn close(&mut self) {
+        (self.subjects, self.quotes, self.recent_words) = Default::default();
     }
 
     pub fn add_statement(&mut self, statement: Statement) {

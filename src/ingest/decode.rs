@@ -6,7 +6,8 @@ use encoding_rs::{CoderResult, UTF_8};
 use flate2::write::MultiGzDecoder;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
-const TEXT_BUFFER_BYTES: usize = 64 << 10;
+/// It stays in the nearest cache. Not a power of two, as a copy between buffers that are aligned alike can be slow.
+const TEXT_BUFFER_BYTES: usize = 20_000;
 
 /// Why a source could not be decoded to its end.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

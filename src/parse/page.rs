@@ -102,7 +102,7 @@ impl<'t> Page<'t> {
         })
     }
 
-    pub fn add(&mut self, condition: Condition) {
+    pub fn add(&mut self, condition: Condition<&str>) {
         // Nobody makes up a time for what they hoped to see.
         let is_hope =
             condition.cite.offset < self.context.hoped_until && condition.time.is_none() && !condition.is_unhealthy();

@@ -25,7 +25,13 @@ const COMMON: &str = r#"time="20 level=info msg="operator status: processing eve
  controller-manager apiserver deployment/ the node is not ready for [sig-network] [Suite:openshift/conformance/parallel]
  should be interval currentCondition.Type checking failed error upgrade "message": "reason": Timestamp         "
  Operator alertstate/pending Pending monitoring Monitor Namespace started: waiting running connect openshift.io/ Version
- KubePodNotReady severity/warning severity=" with labels Release: connections monitorTest seconds condition came"#;
+ KubePodNotReady severity/warning severity=" with labels Release: connections monitorTest seconds condition came
+ namespace: changed to Expected Installer resource testsuite skipping is not ready cluster upgrade precondition Failing
+ credentials availability failed to create Upgradeable Operator Available for the cluster Starting finished"#;
+
+/// What it costs a stretch that a sample of it is common, and that all of it is. Each is a bit of its own.
+const COMMON_SAMPLE: u8 = 1;
+const COMMON_STRETCH: u8 = 8;
 
 /// One place where one owner's phrase stands.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,11 +72,18 @@ impl Prefilter {
         let table = || Box::new([0; _]);
         let (mut common, mut prefilter): (Box<Table>, _) =
             (table(), Self { samples: table(), stretches: table(), entries: FxHashMap::default() });
-        (0..COMMON.len()).for_each(|at| common[sample_hash(word_at(COMMON.as_bytes(), at))] = 1);
+        for word in (0..COMMON.len()).map(|at| word_at(COMMON.as_bytes(), at)) {
+            common[sample_hash(word)] |= COMMON_SAMPLE;
+            common[stretch_hash(word)] |= COMMON_STRETCH;
+        }
         for (owner, phrases) in owners.enumerate() {
             for phrase in phrases.iter().map(|phrase| phrase.as_bytes()) {
                 let samples = |stretch: u64| [0, 1, 2, 3].map(|lead| sample_hash(stretch >> (8 * lead)));
-                let cost = |&at: &usize| samples(word_at(phrase, at)).iter().map(|&hash| common[hash]).sum::<u8>();
+                let cost = |&at: &usize| {
+                    let stretch = word_at(phrase, at);
+                    let of_samples = samples(stretch).iter().map(|&hash| common[hash] & COMMON_SAMPLE).sum::<u8>();
+                    of_samples + (common[stretch_hash(stretch)] & COMMON_STRETCH)
+                };
                 let stretch_at = (0..LEAD_BYTES.min(phrase.len() - STRETCH_BYTES) + 1).min_by_key(cost).unwrap_or(0);
                 let stretch = word_at(phrase, stretch_at);
                 for (lead, hash) in samples(stretch).into_iter().enumerate() {

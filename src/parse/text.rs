@@ -28,14 +28,15 @@ pub fn holds(text: &str, words: &str) -> bool {
 
 /// Looks back no further than `reach`.
 pub fn line_start(text: &str, at: usize, reach: usize) -> usize {
-    let earlier = before(text, at, reach);
-    at - earlier.len() + memrchr2(b'\n', b'\r', earlier.as_bytes()).map_or(0, |end| end + 1)
+    let from = at.saturating_sub(reach);
+    memrchr2(b'\n', b'\r', &text.as_bytes()[from..at])
+        .map_or_else(|| text.ceil_char_boundary(from), |end| from + end + 1)
 }
 
 /// Looks ahead no further than `reach`.
 pub fn line_end(text: &str, at: usize, reach: usize) -> usize {
-    let later = after(text, at, reach);
-    at + memchr2(b'\n', b'\r', later.as_bytes()).unwrap_or(later.len())
+    let to = text.len().min(at + reach);
+    memchr2(b'\n', b'\r', &text.as_bytes()[at..to]).map_or_else(|| text.floor_char_boundary(to), |length| at + length)
 }
 
 pub fn line_around(text: &str, at: usize, reach: usize) -> Range<usize> {

@@ -124,7 +124,7 @@ pub fn implied_rows<'a>(rows: &[Row], update: &Update) -> Vec<Row<'a>> {
     implied.order_by_key(|(key, _)| *key);
     let row = |((name, r#type), (status, statement)): ((&str, &str), (Status, &Statement))| {
         let condition = Condition::sighted(Subject::operator(name), r#type, status, statement.cite.clone());
-        Row::new(Held::Implied(Box::new(condition)), statement.time)
+        Row::new(Held::Implied(Box::new(condition.into_owned(|words| words.into()))), statement.time)
     };
     implied.into_iter().map(row).collect()
 }

@@ -23,6 +23,10 @@ fn each_carrier_gives_its_rows() {
         ),
         (degraded, "Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded reason/Sync status/True no pods"),
         (
+            &["dns Degraded=True Out of sync"],
+            "Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded reason/Out of sync status/True no pods",
+        ),
+        (
             degraded,
             r#"level=info event="Oct 17 18:41:52.205 E clusteroperator/dns condition/Degraded reason/Sync status/True no pods" operator=dns"#,
         ),

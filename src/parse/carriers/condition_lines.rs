@@ -202,7 +202,13 @@ fn version_check(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     Some(end)
 }
 
-fn sighted(page: &Page, subject: Subject, r#type: &str, status: Status, quoted: Range<usize>) -> Condition {
+fn sighted<'t>(
+    page: &Page,
+    subject: Subject,
+    r#type: &'t str,
+    status: Status,
+    quoted: Range<usize>,
+) -> Condition<&'t str> {
     Condition { time: page.time_before(quoted.start), ..Condition::sighted(subject, r#type, status, page.cite(quoted)) }
 }
 

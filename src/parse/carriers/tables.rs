@@ -91,7 +91,7 @@ fn operator_row(page: &mut Page, row: &Found, end: usize) -> Option<usize> {
     let message = page.text[row.end()..end].trim_matches([' ', '|', '\t']);
     let speaker = conditions.iter_mut().find(|condition| condition.is_unsettled());
     let claimed = if speaker.is_some() { end } else { row.end() };
-    speaker.into_iter().for_each(|condition| condition.message = (!message.is_empty()).then(|| message.into()));
+    speaker.into_iter().for_each(|condition| condition.message = Some(message).filter(|text| !text.is_empty()));
     let version = row.owned(2).map_or(OperatorVersion::None, OperatorVersion::Named);
     page.state_current(OperatorFact::Version { name: name.into(), version }, cite);
     conditions.into_iter().for_each(|condition| page.add(condition));

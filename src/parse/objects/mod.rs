@@ -32,7 +32,9 @@ pub const YAML: Carrier = Carrier {
 };
 
 pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
-    if !super::text::after(page.text, brace.end, 200).trim_ascii_start().starts_with('"') {
+    let first_key = super::text::after(page.text, brace.end, 200).trim_ascii_start();
+    // Prow's own programs log in JSON, and only the messages in that count.
+    if !first_key.starts_with('"') || first_key.starts_with(r#""component":"#) {
         return None;
     }
     let length = json::length(page, brace.start)?;

@@ -8,6 +8,7 @@ use crate::facts::{Condition, Fact, Form, MachineFact, Milestone, NodeEvent, Ope
 use crate::facts::{Standing, Subject, TestFact, UpdateFact};
 use crate::limits;
 use crate::parse::page::{Page, Said};
+use crate::parse::pattern::Pattern;
 use crate::parse::text;
 use crate::report::{SpanKind, Status, SubjectKind};
 use crate::time::Time;
@@ -31,14 +32,26 @@ impl<'t> Interval<'t> {
                 break;
             }
             interval.text = rest.trim_ascii_start();
+            if key == "reason" && interval.keys.condition.is_some() && interval.keys.status.is_none() {
+                interval.take_rest_of_reason(&body[body.len() - rest.len() - value.len()..]);
+            }
         }
         interval
     }
 
+    /// A condition's reason may have spaces, as insights' "Openshift Upgrade" does. Its status comes next.
+    fn take_rest_of_reason(&mut self, from_reason: &'t str) {
+        static WORDS: Pattern = Pattern::new(r"\A([^/]{1,100}?) status/%s\b");
+        if !self.text.starts_with("status/")
+            && let Some(reason) = WORDS.find(from_reason).and_then(|found| found.get(1))
+        {
+            (self.keys.reason, self.text) = (Some(reason), from_reason[reason.len()..].trim_ascii_start());
+        }
+    }
+
     /// States what it says, and tells whether its text is then of no further interest.
     pub fn state(&self, page: &mut Page, quoted: Range<usize>, ruling: Option<Ruling>) -> bool {
-        if let Some(condition) = self.subject().and_then(|subject| self.condition(subject, page, quoted.clone())) {
-            page.add(Condition { ruling, ..condition });
+        if self.state_condition(page, quoted.clone(), ruling).is_some() {
             return true;
         }
         let facts = self.facts();
@@ -80,7 +93,8 @@ impl<'t> Interval<'t> {
         self.keys.node.filter(|_| self.keys.pod.is_none())
     }
 
-    fn condition(&self, subject: Subject, page: &Page, quoted: Range<usize>) -> Option<Condition> {
+    fn state_condition(&self, page: &mut Page, quoted: Range<usize>, ruling: Option<Ruling>) -> Option<()> {
+        let subject = self.subject()?;
         let (r#type, status, reason, message) = match self.keys.condition.zip(self.keys.status) {
             Some((r#type, status)) => (r#type, status, self.keys.reason, self.message_after_keys()),
             None => changed_to(self.text, subject.kind)?,
@@ -91,7 +105,8 @@ impl<'t> Interval<'t> {
             _ => (&*message, self.form),
         };
         let condition = Condition::sighted(subject, r#type, Status::parse(status)?, page.cite(quoted));
-        Some(Condition { time: self.time, form, ..condition.because(reason, Some(message)) })
+        page.add(Condition { time: self.time, form, ruling, ..condition.because(reason, Some(message)) });
+        Some(())
     }
 
     /// Less `changed:`, or the cluster version's `changed to <Type>=<Status>: <Reason>:`.
