@@ -12,6 +12,7 @@ use crate::report::{self, Cause, Condition, CulpritKind, Role, Span, SubjectKind
 use crate::time::Time;
 use crate::timeline::{Period, Row, Timeline};
 
+#[inline(never)]
 pub fn conditions_and_spans(timeline: &Timeline, drafts: &[Draft]) -> (Vec<Condition>, report::Timeline) {
     let spans = &timeline.spans;
     let mut periods: Vec<_> = spans.upgrade.iter().chain(&spans.machine_config).chain(&spans.others).collect();

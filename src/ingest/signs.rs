@@ -58,9 +58,10 @@ fn suspects(round: &[u8; ROUND_BYTES + 1], quarter: usize, marks: &[u8x16; 8]) -
     // White space, digits and the quoting mark all come no later than that mark.
     let (ends_next, is_low) = (next.simd_eq(line_feed), next.min(quote).simd_eq(next));
     let odd_start = own.simd_eq(line_feed) & ((is_low ^ ends_next) | next.simd_eq(open));
-    let odd_end = own.simd_eq(carriage_return) & ends_next;
     let stamp = own.simd_eq(zone) & next.simd_eq(close);
-    u64::from((odd_start | odd_end | stamp | own.simd_eq(escape) | own.simd_eq(lead)).to_bitmask()) << (quarter * LANES)
+    let rare = own.simd_eq(carriage_return) | own.simd_eq(escape) | own.simd_eq(lead);
+    // With `|` here too, LLVM would take the lanes for bits and spend ten instructions on widening them again.
+    u64::from((odd_start | stamp).saturating_add(rare).to_bitmask()) << (quarter * LANES)
 }
 
 #[cfg(test)]

@@ -43,6 +43,7 @@ pub struct FailedStep {
 type Said<'a> = (&'a JobFact, &'a Statement);
 
 impl Job {
+    #[inline(never)]
     pub fn new(statements: &Statements) -> Self {
         let mut said: Vec<Said> =
             statements.job.iter().filter_map(|statement| Some((statement.job()?, statement))).collect();

@@ -64,6 +64,7 @@ impl Node {
 }
 
 impl Machines {
+    #[inline(never)]
     pub fn new(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> Self {
         let mut machines = Self::default();
         let mut said: Vec<_> = statements.iter().collect();

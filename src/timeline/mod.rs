@@ -36,6 +36,7 @@ pub struct Timeline<'a> {
 }
 
 impl<'a> Timeline<'a> {
+    /// Its parts are never inlined. As one function they take a browser longer to optimise than to run.
     pub fn new(sources: &[&'a Facts]) -> Self {
         let calendar = Calendar::new(sources);
         let mut statements = Statements::default();

@@ -129,6 +129,7 @@ pub fn implied_rows<'a>(rows: &[Row], update: &Update) -> Vec<Row<'a>> {
     implied.into_iter().map(row).collect()
 }
 
+#[inline(never)]
 pub fn collect(rows: &[Row], statements: &[Statement], update: &Update, in_ci: bool) -> ByName<Operator> {
     let mut operators = ByName::<Operator>::default();
     for (name, complaint, statement) in complaints(update) {

@@ -142,6 +142,7 @@ struct Printing<'a> {
     order: i64,
 }
 
+#[inline(never)]
 pub fn merge<'a>(sources: &[&'a Facts], calendar: &Calendar) -> Vec<Row<'a>> {
     let mut groups: FxHashMap<_, Vec<Printing>> = FxHashMap::default();
     for facts in sources {
@@ -178,6 +179,7 @@ pub fn last_time(rows: &[Row]) -> Option<Time> {
     of_operators.filter_map(|row| row.time).max()
 }
 
+#[inline(never)]
 fn add_rows<'a>(mut printings: Vec<Printing<'a>>, rows: &mut Vec<Row<'a>>) {
     // What has no time comes before what follows it in its source, and otherwise last.
     for index in (1..printings.len()).rev() {

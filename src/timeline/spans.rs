@@ -33,6 +33,7 @@ pub struct Spans {
 }
 
 impl Spans {
+    #[inline(never)]
     pub fn new(rows: &[Row], statements: &Statements, update: &Update) -> Self {
         let until_end = |start: Time| update.ended.map(|end| end.since(start));
         let name = update.to.clone().unwrap_or_default();

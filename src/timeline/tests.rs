@@ -26,6 +26,7 @@ pub struct Tests {
 }
 
 impl Tests {
+    #[inline(never)]
     pub fn new(statements: &[Statement]) -> Self {
         let mut tests = Self::default();
         let mut by_name: FxHashMap<&str, usize> = FxHashMap::default();

@@ -74,17 +74,19 @@ impl Session {
         Some(json)
     }
 
+    #[wasm_bindgen(js_name = sliceCount)]
+    pub fn slice_count(&self) -> usize {
+        let rows = |report: &Report| report.conditions.len().max(report.timeline.spans.len());
+        self.report.borrow().as_ref().map_or(0, rows).div_ceil(ROWS_PER_SLICE)
+    }
+
     /// One slice of the last report's lists: its conditions packed, then its spans as JSON.
-    #[wasm_bindgen(unchecked_return_type = "[string, Float64Array, string] | undefined")]
-    pub fn slice(&self, number: usize) -> Option<Array> {
-        let report = self.report.borrow();
-        let conditions = report.as_ref()?.conditions.chunks(ROWS_PER_SLICE).nth(number);
-        let spans = report.as_ref()?.timeline.spans.chunks(ROWS_PER_SLICE).nth(number);
-        (conditions.is_some() || spans.is_some()).then(|| {
-            let slice = pack(conditions.unwrap_or_default());
-            slice.push(&to_json(&spans.unwrap_or_default()).into());
-            slice
-        })
+    #[wasm_bindgen(unchecked_return_type = "[string, Float64Array, string]")]
+    pub fn slice(&self, number: usize) -> Result<Array, Failure> {
+        let report = self.last_report()?;
+        let slice = pack(report.conditions.chunks(ROWS_PER_SLICE).nth(number).unwrap_or_default());
+        slice.push(&to_json(&report.timeline.spans.chunks(ROWS_PER_SLICE).nth(number).unwrap_or_default()).into());
+        Ok(slice)
     }
 
     pub fn blob(&self, source: &str) -> Option<Blob> {

@@ -81,6 +81,7 @@ fn latest<'a>(statements: impl Iterator<Item = &'a Statement>) -> Option<&'a Sta
 }
 
 impl Update {
+    #[inline(never)]
     pub fn new(statements: &Statements, rows: &[Row]) -> Self {
         let said: Vec<_> = statements.update.iter().collect();
         let last_seen = said.iter().filter_map(|statement| statement.time).chain(rows::last_time(rows)).max();

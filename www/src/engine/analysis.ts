@@ -128,19 +128,18 @@ export class Analysis extends Work<AnalysisState> {
 
   /** Each slice of the long lists comes in a task of its own, so that no report holds the page for long. */
   async #newReport(provisional: boolean): Promise<Report | undefined> {
-    const outline = await this.#session.call("report", provisional);
+    const session = this.#session;
+    const [outline, count] = await Promise.all([session.call("report", provisional), session.call("sliceCount")]);
     if (!outline) return;
     const report: Report = JSON.parse(outline);
-    // The worker packs the next slice while this thread unpacks one.
-    let next = this.#session.call("slice", 0);
-    for (let number = 1; ; number++) {
-      const slice = await next;
-      if (!slice) return report;
-      next = this.#session.call("slice", number);
-      const [texts, cells, spans] = slice;
+    // All are asked for at once, so that the worker packs while this thread unpacks. They come in order.
+    const addSlice = async (_: unknown, number: number) => {
+      const [texts, cells, spans] = await session.call("slice", number);
       unpack(texts, cells, report.conditions);
       report.timeline.spans.push(...(JSON.parse(spans) as Span[]));
-    }
+    };
+    await Promise.all(Array.from({ length: count }, addSlice));
+    return report;
   }
 
   async #index(view: Remote<"TextView">, source: string): Promise<SourceText> {
