@@ -116,6 +116,15 @@ test("the axis takes fewer labels as the window narrows, and cuts none", async (
   await expect.poll(() => labels.count()).toBeGreaterThan(4);
   await page.setViewportSize({ width: 400, height: 900 });
   await expect.poll(() => labels.count()).toBeLessThanOrEqual(4);
+  expect(await labels.count()).toBeGreaterThan(1);
   const [last, axis] = [await labels.last().boundingBox(), await timeline(page).locator(".axis").boundingBox()];
   expect(last.x + last.width).toBeLessThanOrEqual(axis.x + axis.width);
+});
+
+test("every lane of a dense chart gets its marks", async ({ page }) => {
+  const operators = ["dns", "etcd", "ingress", "console", "storage", "network", "monitoring", "insights"];
+  const flaps = (operator) =>
+    Array.from({ length: 200 }, (_, n) => change(n * 60, operator, `Degraded=${n % 2 ? "False" : "True"}`));
+  await analyse(page, operators.flatMap(flaps).join(""));
+  for (const operator of operators) await expect(lane(page, operator).locator(".mark").first()).toBeVisible();
 });

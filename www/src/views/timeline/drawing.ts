@@ -23,11 +23,16 @@ export function windowsOf({ spans, durationMs }: Timeline) {
     .map((span) => ({ kind: span.kind, ...spanExtent(span, durationMs) }));
 }
 
-/** A label that the right edge would cut is left out. */
+/** A label that the one before it would run into, or the right edge would cut, is left out. */
 export function axisLabels(range: Range, ticks: Tick[], widthPx: number): TemplateResult[] {
-  return ticks
-    .filter(({ offsetMs, label }) => (1 - fractionAt(range, offsetMs)) * widthPx > label.length * CHARACTER_PX)
-    .map((tick) => html`<span .style=${at(range, tick)}>${tick.label}</span>`);
+  let takenPx = 0;
+  return ticks.flatMap((tick) => {
+    const leftPx = fractionAt(range, tick.offsetMs) * widthPx;
+    const rightPx = leftPx + tick.label.length * CHARACTER_PX;
+    if (leftPx < takenPx || rightPx >= widthPx) return [];
+    takenPx = rightPx;
+    return html`<span .style=${at(range, tick)}>${tick.label}</span>`;
+  });
 }
 
 export function backdrop(timeline: Timeline, range: Range, ticks: Tick[], selection: Range | undefined) {

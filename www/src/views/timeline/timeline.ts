@@ -24,7 +24,9 @@ import {
 } from "./range.ts";
 
 const TICK_PX = 100;
+const LEAST_TICKS = 5;
 const MARK_PX = 5;
+const MARKS_PER_TASK = 500;
 const PAN_STEP = 0.25;
 
 class TimelineView extends HeavyView {
@@ -43,6 +45,8 @@ class TimelineView extends HeavyView {
   declare private active: { lane: Lane; mark: Mark } | undefined;
   private lanes: Lane[] = [];
   private groups: Lane[][] = [];
+  /** The lanes whose marks are drawn so far. */
+  private readonly drawn = new WeakSet<Lane>();
   private home: Range = { fromMs: 0, toMs: 0 };
 
   private readonly resizes = new ResizeObserver(() => {
@@ -72,10 +76,11 @@ class TimelineView extends HeavyView {
     this.requestUpdate();
   }
 
-  /** This element has no box of its own to observe. */
   protected override updated(): void {
+    // This element has no box of its own to observe.
     const axis = this.querySelector(".axis");
     if (axis) this.resizes.observe(axis);
+    if (this.groups.flat().some((lane) => !this.drawn.has(lane))) this.requestUpdate();
   }
 
   override disconnectedCallback(): void {
@@ -99,6 +104,21 @@ class TimelineView extends HeavyView {
       this.active = undefined;
     }
     if (isNewReport || changed.has("unfoldings")) this.groups = groupLanes(this.lanes, this.unfoldings);
+    this.drawMoreLanes();
+  }
+
+  /** A dense chart comes in several tasks, so that none holds the page for long. */
+  private drawMoreLanes(): void {
+    let marks = 0;
+    for (const lane of this.groups.flat().filter((lane) => !this.drawn.has(lane))) {
+      this.drawn.add(lane);
+      marks += this.marksOf(lane, this.plot.range()).length;
+      if (marks > MARKS_PER_TASK) return;
+    }
+  }
+
+  private marksOf(lane: Lane, range: Range): Mark[] {
+    return visibleMarks(lane, range, this.widthPx / MARK_PX);
   }
 
   private zoomBy(factor: number): void {
@@ -157,7 +177,7 @@ class TimelineView extends HeavyView {
   }
 
   private renderMarks(lane: Lane, range: Range) {
-    return visibleMarks(lane, range, this.widthPx / MARK_PX).map((mark) => {
+    return this.marksOf(lane, range).map((mark) => {
       const activate = () => {
         this.active = { lane, mark };
       };
@@ -182,7 +202,7 @@ class TimelineView extends HeavyView {
         <span>${lane.name}</span>${hasPart ? html`<small class="role ${lane.role}">${words(lane.role ?? "")}</small>` : nothing}
       </div>
       <div class="track">
-        ${guard([lane, range.fromMs, range.toMs, this.widthPx], () => this.renderMarks(lane, range))}
+        ${this.drawn.has(lane) ? guard([lane, range.fromMs, range.toMs, this.widthPx], () => this.renderMarks(lane, range)) : nothing}
         ${this.active?.lane === lane ? this.renderTip(lane, this.active.mark, range) : nothing}
       </div>
     </div>`;
@@ -214,7 +234,7 @@ class TimelineView extends HeavyView {
   override render() {
     if (!this.lanes.length) return nothing;
     const range = this.plot.range();
-    const times = ticks(this.timeline, range, Math.max(this.widthPx / TICK_PX, 3));
+    const times = ticks(this.timeline, range, Math.max(this.widthPx / TICK_PX, LEAST_TICKS));
     const folded = this.lanes.length - this.groups.flat().length;
     const unfold = () => {
       this.unfoldings++;
