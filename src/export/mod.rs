@@ -17,7 +17,6 @@ pub use saved::{MAX_SAVED_BYTES, SAVED_HEAD_BYTES, looks_saved, reopen};
 use crate::report::{Report, schema};
 use markup::Markup;
 
-/// Nobody reads a longer report by eye, and indenting it is slow.
 const MAX_INDENTED_ROWS: usize = 1000;
 const ROWS_PER_PIECE: usize = 2000;
 
@@ -48,7 +47,7 @@ pub fn render(report: &Report, format: Format, options: &Options) -> String {
         bug::render(&masked(report, options.secrets), options.finding, link.as_deref(), markup)
     };
     match format {
-        Format::Json if report.conditions.len() > MAX_INDENTED_ROWS => json_line(report, options.secrets),
+        Format::Json if is_long(report) => json_line(report, options.secrets),
         Format::Json => finish_json(serde_json::to_string_pretty(report), options.secrets),
         Format::Markdown => bug_report(Markup::Markdown),
         Format::Jira => bug_report(Markup::Jira),
@@ -63,8 +62,7 @@ pub fn render_in_pieces<'a>(
     options: &'a Options,
 ) -> impl Iterator<Item = String> + 'a {
     const OPENING: &str = r#","conditions":["#;
-    let is_long = format == Format::Json && report.conditions.len() > MAX_INDENTED_ROWS;
-    let (head, rows, tail) = if is_long {
+    let (head, rows, tail) = if format == Format::Json && is_long(report) {
         let mut head = json_line(&report.without_conditions(), options.secrets);
         let tail = head.split_off(head.rfind(OPENING).expect("a report has conditions") + OPENING.len());
         (head, &report.conditions[..], Some(tail))
@@ -78,6 +76,11 @@ pub fn render_in_pieces<'a>(
         list
     });
     [head].into_iter().chain(rows).chain(tail)
+}
+
+/// Nobody reads such a report by eye, and indenting it is slow.
+fn is_long(report: &Report) -> bool {
+    report.conditions.len() > MAX_INDENTED_ROWS
 }
 
 /// Any value as one line of JSON.

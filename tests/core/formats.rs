@@ -179,7 +179,9 @@ fn the_end_of_a_test_is_not_given_to_one_that_started_above_it() {
             "Mar 01 10:00:00.000 I e2e-test/\"[sig-apps] One\" started\n\
              Mar 01 10:00:09.000 E e2e-test/\"[sig-apps] Two\" {keys}finishedStatus/Failed\n"
         );
-        assert_eq!(crate::gist(&report(&text)), "failed test-failed [sig-apps] Two", "{text}");
+        for text in [text.replace('\n', " "), text] {
+            assert_eq!(crate::gist(&report(&text)), "failed test-failed [sig-apps] Two", "{text}");
+        }
     }
 }
 

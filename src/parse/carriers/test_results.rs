@@ -56,7 +56,9 @@ static TEST_END: Pattern = Pattern::new(
 
 /// The monitor's line for the end of a test.
 fn monitored(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
-    let found = page.find(&TEST_END, anchor, NAME_BYTES, 40)?;
+    // Where lines were collapsed, earlier records stand on this one too.
+    let lead = text::before(page.text, anchor.start, NAME_BYTES);
+    let found = page.find(&TEST_END, anchor, lead.len() - lead.rfind("e2e-test/")?, 40)?;
     attempt(page, &text::unescape(found.get(1)?), found.get(2)?, found.range());
     Some(found.end())
 }
