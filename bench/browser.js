@@ -34,6 +34,14 @@ export async function startBrowser() {
         return { ...first, wasmBytes: Math.max(...sizes), againMs: (await page.evaluate(timeAnalysis)).ms };
       }),
 
+    /** As on the site, which rehearses while a person looks for the file. */
+    analyzeWarmed: (file) =>
+      withFile(file, async (page) => {
+        await page.evaluate(async () => (await import("/pkg/prowlens.js")).warmUp());
+        await page.waitForTimeout(SETTLE_MS);
+        return page.evaluate(timeAnalysis);
+      }),
+
     paste: (text) => onPage("/", (page) => page.evaluate(timeAnalysis, text)),
 
     highlight: (file, patterns) =>

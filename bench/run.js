@@ -44,10 +44,11 @@ async function timeCommand(command, ...args) {
 async function measure(browser, file) {
   const patterns = readFileSync(PATTERNS, "utf8").trimEnd().split("\n");
   const rounds = [];
-  // Taking turns lets a busy moment cost all four alike.
+  // Taking turns lets a busy moment cost them all alike.
   while (rounds.length < ROUNDS) {
     rounds.push({
       wasm: await browser.analyze(file),
+      warmed: await browser.analyzeWarmed(file),
       baseline: await browser.highlight(file, patterns),
       cli: await timeCommand("target/release/prowlens", "analyze", "--format", "json", file),
       ripgrep: await timeCommand("rg", "--no-config", "--text", "--count", "--file", PATTERNS, file),
@@ -64,6 +65,7 @@ async function measure(browser, file) {
   console.log(`\n${basename(file)}: ${megabytes(size)}, ${wasm.conditions} conditions, "${wasm.title}"`);
   row("analyze() in Chromium, new page", `${time("wasm")}  ${ratio("wasm", "baseline")} JavaScript`);
   row("  again in that page", `${time("wasm", "againMs")}  ${ratio("wasm", "baseline", "againMs")} JavaScript`);
+  row("  in a new page, after warmUp()", `${time("warmed")}  ${ratio("warmed", "baseline")} JavaScript`);
   row("JavaScript highlighting, new page", `${time("baseline")}  ${baseline.highlighted} lines`);
   row("  again in that page", time("baseline", "againMs"));
   row("prowlens analyze --format json", `${time("cli")}  ${ratio("cli", "ripgrep")} ripgrep`);

@@ -5,8 +5,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { submit, verdictOf } from "./support/site.ts";
 import { expect, test } from "./support/test.ts";
 
-export const example = (name) =>
-  readFileSync(new URL(`../../www/src/site/examples/${name}.txt`, import.meta.url), "utf8");
+export const example = (name) => readFileSync(new URL(`../../www/src/examples/${name}.txt`, import.meta.url), "utf8");
 
 export const region = (page, name) => page.getByRole("region", { name, exact: true });
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });

@@ -70,7 +70,7 @@ test("WASM and native give identical reports, which the published schema allows"
     writeFileSync(`${consumer}/${name}.txt`, bytes);
     return `${consumer}/${name}.txt`;
   });
-  const inputs = [...fixtures, ...filesIn("www/src/site/examples"), ...encoded, ...links];
+  const inputs = [...fixtures, ...filesIn("www/src/examples"), ...encoded, ...links];
   const reports = (await run(process.execPath, "reports.js", ...inputs))
     .trim()
     .split("\n")

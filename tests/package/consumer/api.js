@@ -1,7 +1,7 @@
 // What analyze() promises besides a report. Run with a stalling link, an expired link and a failed upgrade's text.
 
 import assert from "node:assert/strict";
-import { analyze, ProwlensError } from "prowlens";
+import { analyze, ProwlensError, warmUp } from "prowlens";
 
 const [stalling, expired, text] = process.argv.slice(2);
 
@@ -29,3 +29,6 @@ await assert.rejects(analyze(42), TypeError);
 assert.equal((await analyze("")).sources[0].status, "empty");
 assert.deepEqual(await analyze(JSON.stringify(report)), report);
 assert.deepEqual(await Promise.all([analyze(text), analyze(text)]), Array(2).fill(await analyze(text)));
+
+assert.equal(await warmUp(), undefined);
+assert.deepEqual(await analyze([text, new Blob([text])]), report);

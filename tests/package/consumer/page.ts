@@ -1,4 +1,4 @@
-import { analyze, type Cause } from "prowlens";
+import { analyze, type Cause, warmUp } from "prowlens";
 import "prowlens/element";
 
 const text = decodeURIComponent(location.hash.slice(1));
@@ -6,6 +6,7 @@ const output = document.querySelector("output");
 const lens = document.querySelector("prow-lens");
 
 if (lens && output) {
+  await warmUp();
   const cause: Cause | null = (await analyze(text)).verdict.cause;
   lens.addEventListener("prowlens-report", ({ detail }) => {
     output.value = `${cause} in ${detail.verdict.culprit?.name}`;

@@ -4,6 +4,7 @@ import type { FoundLink } from "../generated/types.ts";
 import { Analysis, type AnalysisOptions } from "./analysis.ts";
 import type { Input } from "./inputs.ts";
 import { pooledChannel } from "./pool.ts";
+import { rehearsalLog } from "./rehearsal.ts";
 import { Remote } from "./remote.ts";
 import { type RunInput, Runs, type RunsOptions } from "./runs.ts";
 
@@ -39,4 +40,14 @@ export function findLinks(text: string): Promise<FoundLinks> {
 /** Starts loading the core, so that the first analysis need not wait for it. */
 export function warmUp(): void {
   pooledChannel();
+}
+
+/** Spends a quiet moment on making the first analysis faster. A failure is left for that one to meet and report. */
+export function rehearse(): void {
+  const analysis = startAnalysis([rehearsalLog()], {
+    keepsText: false,
+    onChange({ status }) {
+      if (status !== "running") analysis.dispose();
+    },
+  });
 }

@@ -1,8 +1,9 @@
-/** The package's `analyze()`. */
+/** The package's functions. */
 
 import { Analysis } from "../engine/analysis.ts";
 import { progressOf } from "../engine/artifacts.ts";
 import { pooledChannel } from "../engine/pool.ts";
+import { rehearsalLog } from "../engine/rehearsal.ts";
 import type * as Api from "./types/prowlens.js";
 
 export { ProwlensError } from "../engine/errors.ts";
@@ -35,4 +36,8 @@ export const analyze: typeof Api.analyze = async (input, { signal, onProgress, s
   } finally {
     finished.abort();
   }
+};
+
+export const warmUp: typeof Api.warmUp = async () => {
+  await analyze(rehearsalLog());
 };

@@ -10,7 +10,7 @@ import type { Router } from "./router.ts";
 /** A text area takes seconds to lay out more characters than this, so a longer paste is taken as a file. */
 const LONGEST_IN_BOX = 300_000;
 const MOST_OFFERS = 10;
-const EXAMPLES = import.meta.glob<string>("./examples/*.txt", { query: "?raw", import: "default" });
+const EXAMPLES = import.meta.glob<string>("../examples/*.txt", { query: "?raw", import: "default", eager: true });
 
 /** The ways in: the box, the file pickers, drop and the examples. Each starts a new analysis. */
 export class Intake {
@@ -121,7 +121,7 @@ export class Intake {
   }
 
   private async openExample(name: string | undefined): Promise<void> {
-    await this.takeText((await EXAMPLES[`./examples/${name}.txt`]?.()) ?? "");
+    await this.takeText(EXAMPLES[`../examples/${name}.txt`] ?? "");
     this.spent = this.box.value;
     this.note(html`<p class="muted">This example is made up: no such cluster or job exists.</p>`);
   }

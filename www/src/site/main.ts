@@ -1,7 +1,7 @@
 import { bookmarkletUrl, receiveFromBookmarklet } from "../bookmarklet/index.ts";
 import "../element/index.ts";
 import type { ProwLens } from "../element/index.ts";
-import { warmUp } from "../engine/index.ts";
+import { rehearse, warmUp } from "../engine/index.ts";
 import { keepOffline } from "../offline/index.ts";
 import { addressOf, parseAddress } from "./address.ts";
 import { byId } from "./dom.ts";
@@ -48,6 +48,7 @@ function startSite(lens: ProwLens): void {
   router.followAddress();
   const handover = receiveFromBookmarklet();
   if (handover) intake.receive(handover);
+  else if (!lens.src) rehearse();
   if (!location.hash) byId("text").focus();
   keepOffline();
 }

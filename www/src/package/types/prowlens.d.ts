@@ -24,6 +24,12 @@ export interface AnalyzeOptions {
 /** Analyses the inputs as one incident. Rejects with a `ProwlensError` when none of them can be read. */
 export function analyze(input: Input | readonly Input[], options?: AnalyzeOptions): Promise<Report>;
 
+/**
+ * Loads the analyser and runs it on a made-up log, so that the first `analyze()` is faster. Optional: call it once,
+ * while waiting for input. Rejects as `analyze()` does when the analyser cannot run.
+ */
+export function warmUp(): Promise<void>;
+
 export class ProwlensError extends Error {
   private constructor();
   /** Later releases may add kinds. */
