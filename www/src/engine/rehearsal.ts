@@ -1,10 +1,10 @@
 import example from "../examples/lost-node.txt?raw";
 
 /** Enough for a browser to optimise the parsers and the timeline. More gains little. */
-const COPIES = 200;
+const COPIES = 500;
 
 /**
- * A made-up log of 3 MB, to analyse while there is nothing else to do. A browser compiles a function of the core only
+ * A made-up log of 8 MB, to analyse while there is nothing else to do. A browser compiles a function of the core only
  * when it is called, and optimises it only when it has been busy. The result serves every worker of the page.
  */
 export function rehearsalLog(): string {
