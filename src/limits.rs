@@ -11,12 +11,16 @@ pub const OBJECT_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 128;
 /// Values that the aliases of one YAML document may stand for.
 pub const ALIASED_VALUES: usize = 100_000;
+/// Against the next two limits, a fact counts once for each such stretch of its text and quote.
+pub const FACT_BYTES: usize = 1 << 10;
 /// Conditions kept of one source.
 pub const CONDITIONS: usize = 100_000;
 /// Other facts kept of one source.
 pub const STATEMENTS: usize = 60_000;
 /// Distinct operators, nodes and pools with conditions in one source.
 pub const SUBJECTS: usize = 10_000;
+/// The names that one source's tests are remembered by, to tell a flake from a failure.
+pub const TEST_NAME_BYTES: usize = 32 << 20;
 /// One message, as kept.
 pub const MESSAGE_BYTES: usize = 16 << 10;
 /// Findings of one cause.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::Cite;
+use super::{Bulky, Cite, bulk_of};
 use crate::report::{Status, SubjectKind};
 use crate::time::Time;
 
@@ -62,7 +62,7 @@ pub enum Form {
 }
 
 /// What an invariant test said of a change.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Ruling {
     Violation { case: Option<u32> },
     Excepted(Arc<str>),
@@ -102,6 +102,12 @@ impl<Words: Deref<Target = str>> Condition<Words> {
     /// Whether it is other than an operator at rest reports.
     pub fn is_unsettled(&self) -> bool {
         self.is_unhealthy() || (&*self.r#type == "Progressing" && self.status != Status::False)
+    }
+}
+
+impl Bulky for Condition {
+    fn bulk(&self) -> usize {
+        bulk_of(&(&self.subject, &self.r#type, &self.reason, &self.message, &self.ruling, &self.cite.text))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum JobFact {
     Identity {
         name: Option<String>,
@@ -42,7 +42,7 @@ pub enum JobFact {
     Installed,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum JobEnd {
     Passed,
     /// With the fault in CI itself that its reason names.
@@ -51,7 +51,7 @@ pub enum JobEnd {
     Running,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum CiPhase {
     Pre,
     Test,
@@ -66,7 +66,7 @@ impl CiPhase {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum CiFault {
     Lease,
     Quota,
@@ -77,7 +77,7 @@ pub enum CiFault {
 }
 
 /// Most telling first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum InstallStage {
     Configuration,
     Infrastructure,

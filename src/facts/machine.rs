@@ -2,7 +2,7 @@
 
 use crate::report::{NodeState, PoolState, SpanKind};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum MachineFact {
     /// Some of a node's state when it was listed.
     Node(NodeState),
@@ -51,7 +51,7 @@ pub enum MachineFact {
     },
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Pod {
     pub namespace: Option<String>,
     pub name: String,
@@ -70,7 +70,7 @@ impl Pod {
 }
 
 /// How a node is known to be down, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outage {
     /// It went NotReady, as it does in every reboot.
     Changed,
@@ -84,7 +84,7 @@ pub enum Outage {
     Unexpected,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum NodeEvent {
     UpdateBegan,
     Drain,
@@ -114,7 +114,7 @@ impl NodeEvent {
 }
 
 /// Most telling first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ConfigError {
     FileDrift,
     WrongOsImage,

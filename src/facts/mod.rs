@@ -1,5 +1,6 @@
 //! What the parsers find, and all that diagnosis may read.
 
+mod bulk;
 mod cite;
 mod condition;
 mod job;
@@ -9,6 +10,7 @@ mod store;
 mod test;
 mod update;
 
+pub use bulk::*;
 pub use cite::*;
 pub use condition::*;
 pub use job::*;
@@ -45,7 +47,7 @@ pub enum Standing {
     InCase(u32),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Fact {
     Update(UpdateFact),
     Operator(OperatorFact),
@@ -91,6 +93,12 @@ impl Statement {
             (Some(own), Some(others)) if own.ms != others.ms => own.ms > others.ms,
             _ => self.cite.is_below(&other.cite),
         }
+    }
+}
+
+impl Bulky for Statement {
+    fn bulk(&self) -> usize {
+        bulk_of(&(&self.fact, &self.cite.text, &self.speaker))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What Ansible says.
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum PlaybookFact {
     /// Tasks ran.
     Ran,
@@ -18,7 +18,7 @@ pub enum PlaybookFact {
     NodesChosen { step: NodeChoice, count: usize },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum NodeChoice {
     /// Nodes that have the label.
     Labelled,

@@ -6,24 +6,28 @@ use std::sync::Arc;
 use memchr::arch::all::is_equal;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{Cite, Condition, Statement, Subject};
+use super::{Bulky, Cite, Condition, Ends, Statement, Subject, bulk_of};
 use crate::limits;
 use crate::time::{DAY, Time};
 
 const MOST_DATES: usize = 64;
 const RECENT_WORDS: usize = 4096;
+const LONG_ONES: &str = "a long one counting as several";
 
 #[derive(Default)]
 pub struct Facts {
     pub conditions: Vec<Condition>,
-    pub statements: Vec<Statement>,
+    pub statements: Ends<Statement>,
     /// Full dates in the text, from which a line with no year takes one.
     pub dates: Vec<Time>,
     /// What was left out, for the reader of the report.
     pub problems: Vec<String>,
+    conditions_bulk: usize,
     subjects: FxHashSet<Subject>,
+    subjects_bulk: usize,
     /// The quote last read with this time and length.
     quotes: FxHashMap<(i64, usize), Arc<str>>,
+    quotes_bulk: usize,
     /// Types, reasons and messages, each in the slot of its hash. Most recur, and are then held once.
     recent_words: Vec<Option<Arc<str>>>,
 }
@@ -35,33 +39,47 @@ impl Facts {
     }
 
     pub fn note_read(&mut self, time: Time, cite: &Cite) {
-        if self.quotes.len() >= limits::CONDITIONS {
-            self.quotes.clear();
+        if self.quotes_bulk >= limits::CONDITIONS {
+            self.forget_quotes();
         }
+        self.quotes_bulk += bulk_of(&cite.text);
         self.quotes.insert((time.ms, cite.text.len()), cite.text.clone());
+    }
+
+    fn forget_quotes(&mut self) {
+        self.quotes.clear();
+        self.quotes_bulk = 0;
     }
 
     pub fn add_condition(&mut self, mut condition: Condition<&str>) {
         match self.subjects.get(&condition.subject) {
             Some(known) => condition.subject = known.clone(),
-            None if self.subjects.len() < limits::SUBJECTS => drop(self.subjects.insert(condition.subject.clone())),
+            None if self.subjects_bulk < limits::SUBJECTS => {
+                self.subjects_bulk += bulk_of(&condition.subject);
+                self.subjects.insert(condition.subject.clone());
+            }
             None => {
-                let limit = limits::SUBJECTS;
-                return self.add_problem(format!("Only the first {limit} operators, nodes and pools were kept."));
+                let kept = self.subjects.len();
+                return self.add_problem(format!("Only the first {kept} operators, nodes and pools were kept."));
             }
         }
-        if self.conditions.len() >= limits::CONDITIONS {
+        let condition = condition.into_owned(|words| self.shared(words));
+        let bulk = condition.bulk();
+        if self.conditions_bulk + bulk > limits::CONDITIONS {
             self.drop_early_conditions();
         }
         if let Some(time) = condition.time {
             self.add_date(time);
             self.note_read(time, &condition.cite);
         }
-        let condition = condition.into_owned(|words| self.shared(words));
         self.conditions.push(condition);
+        self.conditions_bulk += bulk;
     }
 
     fn shared(&mut self, words: &str) -> Arc<str> {
+        if words.len() > limits::MESSAGE_BYTES {
+            return words.into();
+        }
         // Long messages differ most at their ends.
         let end = &words.as_bytes()[words.len().saturating_sub(16)..];
         self.recent_words.resize(RECENT_WORDS, None);
@@ -77,15 +95,18 @@ impl Facts {
     }
 
     pub fn add_statement(&mut self, statement: Statement) {
-        if self.statements.len() >= limits::STATEMENTS {
-            let limit = limits::STATEMENTS;
-            self.statements.drain(limit / 4..limit * 3 / 4);
-            self.add_problem(format!("It holds over {limit} facts. The first and the last were kept."));
-        }
         if let Some(time) = statement.time {
             self.add_date(time);
         }
-        self.statements.push(statement);
+        if self.statements.push(statement) {
+            self.add_problem_of_middle("facts");
+        }
+    }
+
+    /// Tells that a list of `Ends` has lost its middle.
+    pub fn add_problem_of_middle(&mut self, things: &str) {
+        let limit = limits::STATEMENTS;
+        self.add_problem(format!("It holds over {limit} {things}, {LONG_ONES}. The first and the last were kept."));
     }
 
     pub fn add_date(&mut self, time: Time) {
@@ -110,14 +131,25 @@ impl Facts {
     fn drop_early_conditions(&mut self) {
         let limit = limits::CONDITIONS;
         let mut seen = FxHashSet::default();
-        let newest_first = std::mem::take(&mut self.conditions).into_iter().rev().enumerate();
-        let kept = newest_first.filter(|(age, condition)| {
-            let is_last_state = seen.insert((condition.subject.clone(), condition.r#type.clone()));
-            *age < limit / 2 || (is_last_state && seen.len() < limit / 4)
-        });
-        self.conditions = kept.map(|(_, condition)| condition).collect();
+        let (mut age, mut kept_bulk, mut has_lost_state) = (0, 0, false);
         self.conditions.reverse();
-        self.quotes.clear();
-        self.add_problem(format!("It holds over {limit} conditions. The last ones, and each last state, were kept."));
+        self.conditions.retain(|condition| {
+            let bulk = condition.bulk();
+            age += bulk;
+            let is_last_state = seen.insert((condition.subject.clone(), condition.r#type.clone()));
+            let is_kept = age <= limit / 2 || (is_last_state && kept_bulk + bulk <= limit * 3 / 4);
+            kept_bulk += if is_kept { bulk } else { 0 };
+            has_lost_state |= is_last_state && !is_kept;
+            is_kept
+        });
+        self.conditions.reverse();
+        self.conditions_bulk = kept_bulk;
+        self.forget_quotes();
+        self.add_problem(format!(
+            "It holds over {limit} conditions, {LONG_ONES}. Of the earlier ones, only last states were kept."
+        ));
+        if has_lost_state {
+            self.add_problem("Its last states alone are too many or too long, so the earliest were left out.");
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What test suites say.
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum TestFact {
     Case {
         name: String,
@@ -31,7 +31,7 @@ pub enum TestFact {
 }
 
 /// A later one overrules an earlier one for the same test.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum CaseResult {
     /// One attempt failed. A retry may pass.
     AttemptFailed,
@@ -42,7 +42,7 @@ pub enum CaseResult {
 }
 
 /// What a test's name says it checks.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Topic {
     /// The upgrade itself, or something that any failed upgrade fails too.
     Upgrade,

@@ -2,7 +2,7 @@
 
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum UpdateFact {
     Working {
         version: Option<String>,
@@ -53,7 +53,7 @@ pub enum UpdateFact {
 }
 
 /// What the cluster-version operator says of an operator, mildest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Complaint {
     Updating,
     /// Degraded, but for less than the 40 minutes allowed.
@@ -67,7 +67,7 @@ pub enum Complaint {
     Unavailable,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Manifest {
     pub kind: Option<String>,
     pub name: Option<String>,
@@ -75,7 +75,7 @@ pub struct Manifest {
 }
 
 /// Surest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ManifestTrouble {
     Invalid,
     Forbidden,
@@ -88,7 +88,7 @@ pub enum ManifestTrouble {
     WorkloadNotAvailable,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum Refusal {
     /// With the precondition's reason.
     Precondition(Option<String>),
@@ -99,7 +99,7 @@ pub enum Refusal {
     Request,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub struct HistoryEntry {
     pub version: Option<String>,
     pub completed: bool,
@@ -107,7 +107,7 @@ pub struct HistoryEntry {
     pub ended: Option<Time>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Milestone {
     Started,
     RollingBack,
@@ -120,7 +120,7 @@ pub enum Milestone {
 }
 
 /// What the upgrade test was waiting for when it gave up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {
     Acknowledgement,
     ControlPlane,
@@ -130,7 +130,7 @@ pub enum Stage {
     Settling,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum OperatorFact {
     Version {
         name: String,
@@ -156,7 +156,7 @@ pub enum OperatorFact {
     AlertFiring(String),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Hash)]
 pub enum OperatorVersion {
     /// It has never reported one.
     None,

@@ -11,8 +11,9 @@ use rustc_hash::FxHashSet;
 
 use super::blocks::Blocks;
 use super::scanner::Scanner;
+use super::test_names::NameSet;
 use super::{Search, test_names, text};
-use crate::facts::{CaseResult, Cite, Fact, Facts, Ruling, Standing, Statement, shortened};
+use crate::facts::{Bulky, CaseResult, Cite, Ends, Fact, Facts, Ruling, Standing, Statement, bulk_of, shortened};
 
 const OPENING: &str = "<testcase";
 /// A `message` attribute can hold a whole log too. A longer tag is read as text.
@@ -29,6 +30,12 @@ struct Case {
     /// The start of its failure's text.
     failure: Option<String>,
     in_failure: bool,
+}
+
+impl Bulky for Case {
+    fn bulk(&self) -> usize {
+        bulk_of(&(&self.name, &self.cite.text, &self.failure))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,8 +59,8 @@ pub struct JunitSplitter {
     cases_seen: u32,
     /// The case that the text ended in, with no result.
     unjudged: Option<u32>,
-    failed: Vec<Case>,
-    passed: FxHashSet<Arc<str>>,
+    failed: Ends<Case>,
+    passed: NameSet,
 }
 
 impl JunitSplitter {
@@ -222,21 +229,19 @@ impl JunitSplitter {
         self.blocks.scanner().context.case = None;
         let Some(case) = self.case.take() else { return };
         if case.failure.is_some() {
-            if self.failed.len() < crate::limits::STATEMENTS {
-                self.failed.push(case);
+            if self.failed.push(case) {
+                self.blocks.scanner().facts.add_problem_of_middle("failed test cases");
             }
         } else if !case.skipped {
             test_names::passed(&case.name).into_iter().for_each(|fact| self.state(fact, &case));
-            if self.passed.len() < crate::limits::STATEMENTS * 4 {
-                self.passed.insert(case.name);
-            }
+            self.passed.insert(&case.name, &mut self.blocks.scanner().facts);
         }
     }
 
     /// Only the whole file tells a flake from a failure. What a case that did not fail printed is no evidence of one.
     fn judge_failures(&mut self) {
         let mut blocking: FxHashSet<_> = self.unjudged.into_iter().collect();
-        for case in std::mem::take(&mut self.failed) {
+        for case in std::mem::take(&mut self.failed).iter() {
             let message = case.failure.as_deref().map(|text| shortened(text, FAILURE_BYTES));
             let result =
                 if self.passed.contains(&case.name) || message.as_deref().is_some_and(test_names::tells_of_flake) {
@@ -249,7 +254,7 @@ impl JunitSplitter {
                 };
             test_names::failed(&case.name, result, message.as_deref())
                 .into_iter()
-                .for_each(|fact| self.state(fact, &case));
+                .for_each(|fact| self.state(fact, case));
         }
         let facts = &mut self.blocks.scanner().facts;
         facts.statements.retain(|statement| match statement.standing {

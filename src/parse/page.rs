@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::pattern::{Found, Pattern};
+use super::test_names::NameSet;
 use super::{messages, text};
 use crate::facts::{Cite, Condition, Fact, Facts, Standing, Statement, Subject, UpdateFact};
 use crate::limits;
@@ -22,7 +23,9 @@ pub struct Context {
     /// Text up to this offset is what the writer of a bug report had hoped to see.
     pub hoped_until: u64,
     /// Tests of which an attempt has failed.
-    pub failed_tests: rustc_hash::FxHashSet<String>,
+    pub failed_tests: NameSet,
+    /// The offsets of the last YAML mapping that was parsed to no avail. Each of its keys would lead back to it.
+    pub vain_yaml: Range<u64>,
     pub saw_playbook: bool,
 }
 

@@ -1,9 +1,12 @@
 //! What a test's name says about the run.
 
+use rustc_hash::FxHashSet;
+
 use super::pattern::Pattern;
 use super::text;
-use crate::facts::{CaseResult, CiFault, CiPhase, Fact, InstallStage, JobFact, Milestone, OperatorFact, Stage};
+use crate::facts::{CaseResult, CiFault, CiPhase, Fact, Facts, InstallStage, JobFact, Milestone, OperatorFact, Stage};
 use crate::facts::{TestFact, Topic, UpdateFact, shortened};
+use crate::limits;
 
 const INSTALL: &str = "install should succeed: ";
 const WHOLE_UPGRADE: &str = "Cluster should remain functional during upgrade";
@@ -26,6 +29,30 @@ const CI_WORK: &[(&str, CiFault)] = &[
     ("Build image ", CiFault::Build),
     ("Store build results", CiFault::Build),
 ];
+
+/// Tests with one result, so that one with the other too is known for a flake.
+#[derive(Default)]
+pub struct NameSet {
+    names: FxHashSet<Box<str>>,
+    bytes: usize,
+}
+
+impl NameSet {
+    /// What the set spends on a name beyond its text.
+    const ENTRY_BYTES: usize = 48;
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    pub fn insert(&mut self, name: &str, facts: &mut Facts) {
+        if self.bytes >= limits::TEST_NAME_BYTES && !self.contains(name) {
+            facts.add_problem("It names too many tests to remember, so a late flake may show as a failure.");
+        } else if self.names.insert(name.into()) {
+            self.bytes += Self::ENTRY_BYTES + name.len();
+        }
+    }
+}
 
 /// The fact that a passing case gives, for the few that tell how far the run got.
 pub fn passed(name: &str) -> Option<Fact> {

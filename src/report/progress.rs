@@ -49,7 +49,7 @@ schema! {
         pub degraded: Option<Status>,
     }
 
-    #[derive(Default)]
+    #[derive(Default, Hash)]
     pub struct PoolState {
         pub name: String,
         pub machines: Option<u32>,
@@ -59,7 +59,7 @@ schema! {
         pub paused: bool,
     }
 
-    #[derive(Default)]
+    #[derive(Default, Hash)]
     pub struct NodeState {
         pub name: String,
         pub control_plane: Option<bool>,

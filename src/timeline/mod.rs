@@ -41,7 +41,7 @@ impl<'a> Timeline<'a> {
         let calendar = Calendar::new(sources);
         let mut statements = Statements::default();
         for facts in sources {
-            for statement in &facts.statements {
+            for statement in facts.statements.iter() {
                 statements.add(Statement { time: calendar.place(statement.time, facts), ..statement.clone() });
             }
         }

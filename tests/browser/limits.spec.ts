@@ -37,6 +37,11 @@ const HOSTILE = {
   "a gzip cut short": () => gzipSync(lines(9000, (index) => change("etcd", index))).subarray(0, 9000),
   "a small gzip of 4 GiB in one line": () => Buffer.concat(Array(256).fill(gzipSync(Buffer.alloc(16 * MIB, "x")))),
   "300,000 operators": () => lines(300_000, (index) => change(`operator-${index}`, 2 * index)),
+  "a gzip of a gigabyte of long messages": () => {
+    const words = gzipSync(`${" word".repeat(3200)}\n`);
+    const line = (_, index) => [gzipSync(change("etcd", index)), words];
+    return Buffer.concat(Array.from({ length: 64_000 }, line).flat());
+  },
 };
 
 for (const [name, content] of Object.entries(HOSTILE)) {

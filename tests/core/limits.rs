@@ -94,3 +94,56 @@ fn text_dense_with_fragments_is_skipped_and_what_follows_is_read() {
     assert_partial(&report, "too dense");
     assert_eq!(gist(&report), "failed operator-degraded dns");
 }
+
+/// A line whose quote alone counts as sixteen facts.
+fn long_change(operator: &str, second: usize) -> String {
+    let (minute, second, words) = (second / 60, second % 60, "word ".repeat(limits::MESSAGE_BYTES / 5));
+    format!("Jul 02 10:{minute:02}:{second:02}.000 W clusteroperator/{operator} changed Progressing to True: {words}\n")
+}
+
+#[test]
+fn long_conditions_count_as_several() {
+    let flood: String = (0..3500).map(|second| long_change("etcd", second)).collect();
+    let report = report(format!("Jul 01 10:00:00.000 E clusteroperator/dns changed Degraded to True\n{flood}"));
+    assert_partial(&report, "only last states were kept");
+    assert_eq!(report.sources[0].problems.len(), 1);
+    assert!(report.conditions.len() < 2500);
+    assert_eq!(gist(&report), "failed operator-degraded dns");
+}
+
+#[test]
+fn last_states_that_do_not_fit_are_not_said_to_be_kept() {
+    let report = report((0..3500).map(|second| long_change(&format!("op{second}"), second)).collect::<String>());
+    assert_partial(&report, "the earliest were left out");
+    let has = |name| report.conditions.iter().any(|condition| &*condition.name == name);
+    assert_eq!((has("op0"), has("op3499")), (false, true));
+}
+
+fn long_cases(count: usize, body: &str) -> String {
+    let padding = "x".repeat(1900);
+    (0..count).map(|number| format!("<testcase name=\"{number} {padding}\">{body}</testcase>\n")).collect()
+}
+
+#[test]
+fn too_many_failed_cases_keep_the_last() {
+    let last = "<testcase name=\"last\"><failure>Cluster operator dns is degraded</failure></testcase>";
+    let report = report(long_cases(limits::STATEMENTS / 3 + 10, "<failure>no</failure>") + last);
+    assert_partial(&report, "failed test cases");
+    assert_eq!(gist(&report), "failed operator-degraded dns");
+}
+
+#[test]
+fn too_many_passed_cases_to_tell_a_flake_by_are_reported() {
+    assert_partial(&report(long_cases(limits::TEST_NAME_BYTES / 1900, "")), "a late flake");
+}
+
+#[test]
+fn a_long_list_of_objects_of_no_interest_is_not_too_dense() {
+    let condition = "    - lastTransitionTime: \"2025-07-01T10:00:00Z\"\n      status: \"True\"\n      type: Ready\n";
+    let pod = format!(
+        "- apiVersion: v1\n  kind: Pod\n  metadata:\n    name: web\n  status:\n    conditions:\n{}",
+        condition.repeat(20)
+    );
+    let report = report(format!("apiVersion: v1\nitems:\n{}kind: List\n", pod.repeat(3000)));
+    assert_eq!(report.sources[0].problems, [""; 0]);
+}

@@ -1,5 +1,6 @@
 //! Whose condition it is, where the text around it has to tell.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::Carrier;
@@ -76,6 +77,7 @@ fn kind_named(word: &str) -> Option<SubjectKind> {
 
 /// Whose condition this is, by its type, the last heading, its wording or its neighbours. None if it is not ours.
 pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &str) -> Option<Subject> {
+    const NEAR_BYTES: usize = 1500;
     static VERSION_ONLY: Pattern =
         Pattern::new(r"RetrievedUpdates|ReleaseAccepted|Done applying|ImplicitlyEnabled|\bFailing\b");
     static WORKLOAD_ONLY: Pattern =
@@ -83,8 +85,11 @@ pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &s
     let described = if let Described::Subject(subject) = &page.context.described { Some(subject) } else { None };
     let of_kind = |kind| described.filter(|subject| subject.kind == kind).cloned();
     let unnamed = |kind| of_kind(kind).unwrap_or_else(|| Subject::new(kind, UNNAMED));
-    let neighbours = [text::before(page.text, range.start, 1500), text::after(page.text, range.end, 1500)];
-    page.spend(3000 + message.len());
+    let neighbours = LazyCell::new(|| {
+        page.spend(2 * NEAR_BYTES);
+        [text::before(page.text, range.start, NEAR_BYTES), text::after(page.text, range.end, NEAR_BYTES)]
+    });
+    page.spend(message.len());
     match r#type {
         "RetrievedUpdates" | "ReleaseAccepted" | "ImplicitlyEnabledCapabilities" | "Invalid" => {
             Some(Subject::cluster_version())

@@ -82,9 +82,7 @@ pub fn attempt(page: &mut Page, name: &str, result: &str, quoted: Range<usize>) 
     match result {
         "failed" | "Failed" => {
             fail(page, name, CaseResult::AttemptFailed, None, quoted);
-            if page.context.failed_tests.len() < crate::limits::STATEMENTS {
-                page.context.failed_tests.insert(name.into());
-            }
+            page.context.failed_tests.insert(name, page.facts);
         }
         "passed" | "Passed" if !page.context.failed_tests.contains(name) => {
             test_names::passed(name).into_iter().for_each(|fact| page.state(fact, quoted.clone()));

@@ -17,6 +17,9 @@ use tree::Value;
 use super::carriers::Carrier;
 use super::page::Page;
 
+/// How many times slower YAML is to parse than text is to search.
+const YAML_COST: usize = 6;
+
 pub const YAML: Carrier = Carrier {
     anchors: &[
         "apiVersion:",
@@ -51,14 +54,19 @@ pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
 fn read_yaml(page: &mut Page, key: &Range<usize>) -> Option<usize> {
     let range = yaml::mapping_around(page, key.start)?;
     page.spend(range.len());
-    match yaml::parse(page.text, range.clone()) {
-        Ok(value) => read(page, &value).then_some(range.end),
-        Err(yaml::Unreadable::Broken) => None,
+    let is_claimed = match yaml::parse(page.text, range.clone()) {
+        Ok(value) => read(page, &value),
+        Err(yaml::Unreadable::Broken) => false,
         Err(yaml::Unreadable::OverLimit(problem)) => {
             page.facts.add_problem(problem);
-            Some(range.end)
+            true
         }
+    };
+    if !is_claimed {
+        page.spend(range.len() * YAML_COST);
+        page.context.vain_yaml = page.offset_of(range.start)..page.offset_of(range.end);
     }
+    is_claimed.then_some(range.end)
 }
 
 /// Whether the value is one that we know, and has been read whole.

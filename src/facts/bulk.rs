@@ -1,0 +1,83 @@
+//! How much a fact counts against a limit. Counting alone would let long facts fill the memory.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use crate::limits;
+
+pub trait Bulky {
+    /// One for an ordinary fact, and more for a long one.
+    fn bulk(&self) -> usize;
+}
+
+/// Hashing visits all the text of a value, whatever its shape.
+pub fn bulk_of(value: &impl Hash) -> usize {
+    struct Bytes(usize);
+    impl Hasher for Bytes {
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 += bytes.len();
+        }
+
+        /// Lengths and variants must count the same in WASM as natively.
+        fn write_usize(&mut self, _: usize) {
+            self.0 += size_of::<u64>();
+        }
+
+        fn finish(&self) -> u64 {
+            self.0 as u64
+        }
+    }
+    let mut bytes = Bytes(0);
+    value.hash(&mut bytes);
+    bytes.0.div_ceil(limits::FACT_BYTES).max(1)
+}
+
+/// How many of the items, from the first on, fit the room.
+fn fitting<'a, T: Bulky + 'a>(items: impl Iterator<Item = &'a T>, room: usize) -> usize {
+    items.scan(room, |room, item| room.checked_sub(item.bulk()).map(|left| *room = left)).count()
+}
+
+/// A list that gives up its middle when it is full.
+pub struct Ends<T> {
+    items: Vec<T>,
+    bulk: usize,
+}
+
+impl<T: Bulky> Ends<T> {
+    /// Tells whether the middle had to go.
+    pub fn push(&mut self, item: T) -> bool {
+        let bulk = item.bulk();
+        let is_full = self.bulk + bulk > limits::STATEMENTS;
+        if is_full {
+            let first = fitting(self.items.iter(), limits::STATEMENTS / 4);
+            let last = fitting(self.items[first..].iter().rev(), limits::STATEMENTS / 4);
+            self.items.drain(first..self.items.len() - last);
+            self.bulk = self.items.iter().map(T::bulk).sum();
+        }
+        self.items.push(item);
+        self.bulk += bulk;
+        is_full
+    }
+
+    pub fn retain(&mut self, mut keeps: impl FnMut(&T) -> bool) {
+        self.items.retain(|item| {
+            let is_kept = keeps(item);
+            self.bulk -= if is_kept { 0 } else { item.bulk() };
+            is_kept
+        });
+    }
+}
+
+impl<T> Default for Ends<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), bulk: 0 }
+    }
+}
+
+impl<T> Deref for Ends<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
