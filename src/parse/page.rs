@@ -24,9 +24,16 @@ pub struct Context {
     pub hoped_until: u64,
     /// Tests of which an attempt has failed.
     pub failed_tests: NameSet,
-    /// The offsets of the last YAML mapping that was parsed to no avail. Each of its keys would lead back to it.
-    pub vain_yaml: Range<u64>,
+    pub vain_yaml: VainYaml,
     pub saw_playbook: bool,
+}
+
+/// The last YAML mapping that was parsed and not claimed. Each of its keys leads back to it.
+#[derive(Default)]
+pub struct VainYaml {
+    pub offsets: Range<u64>,
+    /// Whether it names a kind that is not of interest.
+    pub is_other: bool,
 }
 
 #[derive(Default, Clone, PartialEq)]

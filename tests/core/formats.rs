@@ -198,3 +198,22 @@ fn an_interval_with_an_empty_message_is_read_by_its_locator() {
     let item = r#"{"locator":"clusteroperator/dns condition/Degraded status/True","message":"","from":"2023-03-01T10:00:00Z"}"#;
     assert_eq!(rows(&report(item)), ["dns Degraded=True -"]);
 }
+
+#[test]
+fn another_kind_of_object_with_an_operators_name_is_not_that_operator() {
+    let report = report(
+        "apiVersion: example.com/v1
+kind: Backup
+metadata:
+  name: etcd
+  resourceVersion: \"41\"
+status:
+  conditions:
+  - lastTransitionTime: \"2025-07-01T10:00:00Z\"
+    message: the volume is full
+    status: \"True\"
+    type: Degraded
+",
+    );
+    assert_eq!(report.conditions, []);
+}

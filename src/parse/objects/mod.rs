@@ -15,7 +15,7 @@ use std::ops::Range;
 use tree::Value;
 
 use super::carriers::Carrier;
-use super::page::Page;
+use super::page::{Described, Page, VainYaml};
 
 /// How many times slower YAML is to parse than text is to search.
 const YAML_COST: usize = 6;
@@ -53,20 +53,26 @@ pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
 
 fn read_yaml(page: &mut Page, key: &Range<usize>) -> Option<usize> {
     let range = yaml::mapping_around(page, key.start)?;
-    page.spend(range.len());
-    let is_claimed = match yaml::parse(page.text, range.clone()) {
-        Ok(value) => read(page, &value),
-        Err(yaml::Unreadable::Broken) => false,
-        Err(yaml::Unreadable::OverLimit(problem)) => {
-            page.facts.add_problem(problem);
-            true
-        }
-    };
-    if !is_claimed {
+    let offsets = page.offset_of(range.start)..page.offset_of(range.end);
+    if offsets != page.context.vain_yaml.offsets {
+        page.spend(range.len());
+        let has_kind = match yaml::parse(page.text, range.clone()) {
+            Ok(value) if read(page, &value) => return Some(range.end),
+            Ok(value) => value.get("kind").is_some(),
+            Err(yaml::Unreadable::Broken) => false,
+            Err(yaml::Unreadable::OverLimit(problem)) => {
+                page.facts.add_problem(problem);
+                return Some(range.end);
+            }
+        };
         page.spend(range.len() * YAML_COST);
-        page.context.vain_yaml = page.offset_of(range.start)..page.offset_of(range.end);
+        page.context.vain_yaml = VainYaml { offsets, is_other: has_kind && page.context.described == Described::Other };
     }
-    is_claimed.then_some(range.end)
+    // A name within it, such as a pod's `etcd`, may have been taken for a heading since.
+    if page.context.vain_yaml.is_other {
+        page.context.described = Described::Other;
+    }
+    None
 }
 
 /// Whether the value is one that we know, and has been read whole.

@@ -45,13 +45,12 @@ impl<'t> Line<'t> {
 }
 
 /// The outermost mapping, short of a list's, that the key at `at` is in. It starts at the start of a line.
-/// One that has been tried already is not given again.
 pub fn mapping_around(page: &Page, at: usize) -> Option<Range<usize>> {
     let text = page.text;
     let own = text::line_around(text, at, LINE_BYTES);
     let mut first = Line::new(&text[own.clone()]);
     (own.start + first.column == at && own.start >= page.unclaimed).then_some(())?;
-    let (mut start, vain) = (own.start, &page.context.vain_yaml);
+    let (mut start, vain) = (own.start, &page.context.vain_yaml.offsets);
     for range in
         text::lines_before(text, own.start, LINE_BYTES).take_while(|range| range.start >= page.unclaimed).take(2000)
     {
@@ -62,7 +61,7 @@ pub fn mapping_around(page: &Page, at: usize) -> Option<Range<usize>> {
         if line.key.is_some_and(|key| key != "items") && (is_sibling || is_parent) {
             (first, start) = (line, range.start);
             if page.offset_of(start) == vain.start && page.offset_of(at) < vain.end {
-                return None;
+                return Some(start..(vain.end - page.offset_of(0)) as usize);
             }
         } else if !line.is_blank
             && line.column <= first.column
