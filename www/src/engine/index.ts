@@ -43,8 +43,8 @@ export function warmUp(): void {
 }
 
 /** Spends a quiet moment on making the first analysis faster. A failure is left for that one to meet and report. */
-export function rehearse(): void {
-  const analysis = startAnalysis([rehearsalLog()], {
+export async function rehearse(): Promise<void> {
+  const analysis = startAnalysis([await rehearsalLog()], {
     keepsText: false,
     onChange({ status }) {
       if (status !== "running") analysis.dispose();

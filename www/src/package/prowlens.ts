@@ -39,5 +39,5 @@ export const analyze: typeof Api.analyze = async (input, { signal, onProgress, s
 };
 
 export const warmUp: typeof Api.warmUp = async () => {
-  await analyze(rehearsalLog());
+  await analyze(await rehearsalLog());
 };
