@@ -11,7 +11,7 @@ pub const OBJECT_BYTES: usize = 1 << 20;
 pub const NESTING: usize = 128;
 /// Values that the aliases of one YAML document may stand for.
 pub const ALIASED_VALUES: usize = 100_000;
-/// Against the next two limits, a fact counts once for each such stretch of its text and quote.
+/// Against the next three limits, a thing counts once for each such stretch of its text and quote.
 pub const FACT_BYTES: usize = 1 << 10;
 /// Conditions kept of one source.
 pub const CONDITIONS: usize = 100_000;

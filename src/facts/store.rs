@@ -77,6 +77,7 @@ impl Facts {
     }
 
     fn shared(&mut self, words: &str) -> Arc<str> {
+        // A slot outlives its condition, and so counts against no limit.
         if words.len() > limits::MESSAGE_BYTES {
             return words.into();
         }

@@ -38,7 +38,7 @@ export function findLinks(text: string): Promise<FoundLinks> {
 }
 
 /** Starts loading the core, so that the first analysis need not wait for it. */
-export function warmUp(): void {
+export function preload(): void {
   pooledChannel();
 }
 

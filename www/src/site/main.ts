@@ -1,7 +1,7 @@
 import { bookmarkletUrl, receiveFromBookmarklet } from "../bookmarklet/index.ts";
 import "../element/index.ts";
 import type { ProwLens } from "../element/index.ts";
-import { rehearse, warmUp } from "../engine/index.ts";
+import { preload, rehearse } from "../engine/index.ts";
 import { keepOffline } from "../offline/index.ts";
 import { addressOf, parseAddress } from "./address.ts";
 import { byId } from "./dom.ts";
@@ -54,6 +54,6 @@ function startSite(lens: ProwLens): void {
 }
 
 const lens = document.querySelector("prow-lens") as ProwLens;
-warmUp();
+preload();
 if (parseAddress(location.hash).embed) startEmbedded(lens);
 else startSite(lens);
