@@ -32,4 +32,4 @@ mod wasm;
 pub use analysis::{analyze, analyze_run, explain, inventory, lists_objects};
 #[doc(hidden)]
 pub use parse::Search;
-pub use source::{Parser, Source, SourceReader, TextReader};
+pub use source::{Job, Offer, SharingReader, Source, SourceReader};

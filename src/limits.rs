@@ -1,5 +1,7 @@
 //! How much the core takes on. Each limit is far above real use; past one, the report says what was left out.
 
+use serde::{Deserialize, Serialize};
+
 /// Text in one source, after decompression.
 pub const SOURCE_BYTES: u64 = 2 << 30;
 pub const LINE_BYTES: u64 = 128 << 20;
@@ -74,11 +76,27 @@ pub const FETCHED_FOR_RULES: usize = 60;
 pub const FETCHED_FOR_RULES_BYTES: u64 = 128 << 20;
 
 /// A limit that spoils no source. One warning names all those that were hit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "usize", try_from = "usize")]
 pub struct Cap {
     pub most: usize,
     /// What it counts, as it reads after "at most" and the number.
+    #[serde(skip)]
     pub what: &'static str,
+}
+
+impl From<Cap> for usize {
+    fn from(cap: Cap) -> Self {
+        Cap::ALL.iter().take_while(|other| **other != cap).count()
+    }
+}
+
+impl TryFrom<usize> for Cap {
+    type Error = &'static str;
+
+    fn try_from(index: usize) -> Result<Self, Self::Error> {
+        Self::ALL.get(index).copied().ok_or("no such limit")
+    }
 }
 
 macro_rules! caps {

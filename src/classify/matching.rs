@@ -82,8 +82,7 @@ fn best_in(message: &str) -> Option<Match<'_>> {
     // The scheduler goes on to count, in the same words, why evicting other pods would not help.
     let bytes = &message.as_bytes()[..text::position(message, "preemption: 0/").unwrap_or(message.len())];
     let is_wrapped = memchr::memchr3(b'\n', b'\r', b'\t', bytes).is_some() || text::holds(message, "  ");
-    let places = PREFILTER.sift(bytes, 0..bytes.len(), if is_wrapped { bytes.len() } else { 0 }, Search::Sampled);
-    let mut hits = PREFILTER.hits(bytes, &places);
+    let mut hits = PREFILTER.hits(bytes, 0..bytes.len(), if is_wrapped { bytes.len() } else { 0 }, Search::Sampled);
     let hits = std::iter::from_fn(|| hits.next_in(0..bytes.len())).take(MOST_HITS);
     let mut best: Option<(Match, usize)> = None;
     for hit in hits {

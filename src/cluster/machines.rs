@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Row;
 use crate::catalog::exceptions::Topology;
+use crate::catalog::platforms;
 use crate::facts::{Cite, Kind, MachineFact, NodeEvent, Origin, Outage, POOL_FAULTS, Statement};
 use crate::parse::messages;
 use crate::report::{NodeState, PoolState, Status};
@@ -87,7 +88,7 @@ impl Machines {
         match statement.machine() {
             Some(MachineFact::Node(listed)) => self.list_node(listed),
             Some(MachineFact::Pool(listed)) => self.list_pool(listed, &statement.cite),
-            Some(MachineFact::Platform(platform)) => self.platform = Some(platform),
+            Some(MachineFact::Platform(platform)) => self.platform = platforms::named(platform),
             Some(MachineFact::NodeDown { node: Some(name), how }) => {
                 let node = self.node(name);
                 node.ready = Some(true);

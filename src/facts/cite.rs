@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::report::Evidence;
 use crate::secrets::{self, MASK};
 
@@ -17,8 +19,10 @@ const LEAD_BYTES: usize = 240;
 /// This near the start of its line, a quote is found without a column.
 const NEAR_START_BYTES: u32 = 200;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cite {
+    /// It does not travel with each fact: see `Facts::assign_to`.
+    #[serde(skip)]
     pub source: Arc<str>,
     pub line: u32,
     /// How many bytes of its line come before it, in the cleaned text.

@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cite, Kind, ObjectId, Weighted, weight_of};
 use crate::report::Status;
 use crate::time::Time;
@@ -11,7 +13,7 @@ use crate::time::Time;
 pub const POOL_FAULTS: [&str; 4] = ["NodeDegraded", "RenderDegraded", "ImageBuildDegraded", "PinnedImageSetsDegraded"];
 
 /// A parser lends its words. They are copied as it is kept, unless they are held already.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Condition<Words = Arc<str>> {
     pub subject: ObjectId,
     pub r#type: Words,
@@ -24,7 +26,7 @@ pub struct Condition<Words = Arc<str>> {
     pub cite: Cite,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Form {
     /// It changed at its time.
     Change,
@@ -37,7 +39,7 @@ pub enum Form {
 }
 
 /// What an invariant test said of a change.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ruling {
     Violation { case: Option<u32> },
     Excepted(Arc<str>),
@@ -60,6 +62,22 @@ impl<'t> Condition<&'t str> {
         let Self { subject, r#type, status, reason, message, time, form, ruling, cite } = self;
         let (r#type, reason, message) = (own(r#type), reason.map(&mut own), message.map(&mut own));
         Condition { subject, r#type, status, reason, message, time, form, ruling, cite }
+    }
+}
+
+impl Condition {
+    pub fn borrowed(&self) -> Condition<&str> {
+        Condition {
+            subject: self.subject.clone(),
+            r#type: &self.r#type,
+            status: self.status,
+            reason: self.reason.as_deref(),
+            message: self.message.as_deref(),
+            time: self.time,
+            form: self.form,
+            ruling: self.ruling.clone(),
+            cite: self.cite.clone(),
+        }
     }
 }
 

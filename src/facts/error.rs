@@ -1,11 +1,13 @@
 //! An error in a program's own words, and what kind of fault it tells of.
 
+use serde::{Deserialize, Serialize};
+
 use super::ObjectId;
 use crate::report::RootKind;
 use crate::secrets;
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Error {
     pub kind: RootKind,
     /// One plain sentence with the error's figures and names.
@@ -19,7 +21,7 @@ pub struct Error {
 }
 
 /// An error in a log, or in a field of an object's status.
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct ErrorFact {
     /// Whose log or status holds it.
     pub owner: Option<LogOwner>,
@@ -31,7 +33,7 @@ pub struct ErrorFact {
     pub since: Option<Time>,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct LogOwner {
     pub object: ObjectId,
     /// The container of a pod, or the systemd unit of a node.
@@ -41,7 +43,7 @@ pub struct LogOwner {
 }
 
 /// The error that a step or a test ended on, or a line beside it.
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Ending {
     /// The step or test, where the text says.
     pub of: Option<String>,
@@ -50,7 +52,7 @@ pub struct Ending {
 }
 
 /// How well a line accounts for a failure, least first. Of several copies of an output, the clearest counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Clarity {
     /// It only helps to understand the decisive line.
     Beside,
@@ -64,7 +66,7 @@ pub enum Clarity {
 }
 
 /// How gravely the program itself took it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Level {
     Warning,
     Error,

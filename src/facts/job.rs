@@ -1,9 +1,11 @@
 //! What Prow, ci-operator and the installer say of a job.
 
+use serde::{Deserialize, Serialize};
+
 use super::Ending;
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum JobFact {
     Identity {
         name: Option<String>,
@@ -62,7 +64,7 @@ pub enum JobFact {
 }
 
 /// What made a gather. Where its files tell of several, the last of these holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Layout {
     /// `oc adm inspect`, often of a few namespaces only.
     Inspect,
@@ -73,7 +75,7 @@ pub enum Layout {
     MustGather,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum JobEnd {
     Passed,
     /// With the fault in CI itself that its reason names.
@@ -82,7 +84,7 @@ pub enum JobEnd {
     Running,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum CiPhase {
     Pre,
     Test,
@@ -97,7 +99,7 @@ impl CiPhase {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum CiFault {
     Lease,
     Quota,
@@ -112,7 +114,7 @@ pub enum CiFault {
 }
 
 /// Most telling first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum InstallStage {
     Configuration,
     Infrastructure,

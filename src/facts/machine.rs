@@ -1,15 +1,17 @@
 //! What nodes, pools and the machine-config operator say.
 
+use serde::{Deserialize, Serialize};
+
 use super::ObjectId;
 use crate::report::{NodeState, PoolState, SpanKind};
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum MachineFact {
     /// Some of a node's state when it was listed.
     Node(NodeState),
     Pool(PoolState),
     /// What a node runs on.
-    Platform(&'static str),
+    Platform(String),
     NodeDown {
         node: Option<String>,
         how: Outage,
@@ -59,14 +61,14 @@ pub enum MachineFact {
 }
 
 /// What refuses an eviction.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Guard {
     Budget,
     Webhook,
 }
 
 /// How a node is known to be down, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Outage {
     /// It went NotReady, as it does in every reboot.
     Changed,
@@ -80,7 +82,7 @@ pub enum Outage {
     Unexpected,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum NodeEvent {
     UpdateBegan,
     Drain,
@@ -110,7 +112,7 @@ impl NodeEvent {
 }
 
 /// Most telling first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ConfigError {
     FileDrift,
     WrongOsImage,

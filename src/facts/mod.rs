@@ -31,10 +31,12 @@ pub use weight::*;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::time::Time;
 
 /// A fact, with when and where it was printed.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Statement {
     /// Shared, as each report takes a copy of every statement.
     pub fact: Arc<Fact>,
@@ -46,7 +48,7 @@ pub struct Statement {
 }
 
 /// How a fact came to be printed, which bears on how recent it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Origin {
     /// Printed once, and perhaps out of date since.
     Logged,
@@ -60,7 +62,7 @@ pub enum Origin {
     TestOutput(u32),
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Fact {
     Update(UpdateFact),
     Operator(OperatorFact),

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectId {
     pub kind: Kind,
     pub namespace: Option<Arc<str>>,
@@ -12,7 +14,7 @@ pub struct ObjectId {
 
 macro_rules! kinds {
     ($($(#[$about:meta])* $variant:ident = $name:literal $(| $alias:literal)*,)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         pub enum Kind { $($(#[$about])* $variant,)* }
 
         impl Kind {

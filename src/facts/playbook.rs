@@ -1,6 +1,8 @@
 //! What Ansible says.
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum PlaybookFact {
     /// Tasks ran.
     Ran,
@@ -18,7 +20,7 @@ pub enum PlaybookFact {
     NodesChosen { step: NodeChoice, count: usize },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum NodeChoice {
     /// Nodes that have the label.
     Labelled,

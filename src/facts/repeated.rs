@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::{Fact, Resource, ResourceFact, Statement, Weighted};
 use crate::limits;
 
-#[derive(Default, Clone)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Repeated {
     latest: FxHashMap<u64, Statement>,
     weight: usize,
@@ -36,11 +37,18 @@ impl Repeated {
         true
     }
 
-    /// In the order printed.
-    pub fn into_statements(self) -> Vec<Statement> {
-        let mut statements: Vec<_> = self.latest.into_values().collect();
-        let spelled = |statement: &Statement| format!("{:?}", statement.fact);
-        statements.sort_unstable_by(|a, b| a.cite.offset.cmp(&b.cite.offset).then_with(|| spelled(a).cmp(&spelled(b))));
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Statement> {
+        self.latest.values_mut()
+    }
+
+    /// Each with its key, in the order printed.
+    pub fn into_statements(self) -> Vec<(u64, Statement)> {
+        let mut statements: Vec<_> = self.latest.into_iter().collect();
+        // The keys differ between WASM and a native build, so they must not settle the order.
+        let encoded = |statement: &Statement| postcard::to_allocvec(&statement.fact).ok();
+        statements.sort_unstable_by(|(_, one), (_, other)| {
+            one.cite.offset.cmp(&other.cite.offset).then_with(|| encoded(one).cmp(&encoded(other)))
+        });
         statements
     }
 }

@@ -1,15 +1,17 @@
 //! What listings, descriptions and events say of workloads and of the objects that they need.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Error, ObjectId};
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct ResourceFact {
     pub object: ObjectId,
     pub detail: Resource,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Resource {
     Pod(PodState),
     /// Only of a container that is waiting, has failed or has restarted.
@@ -50,7 +52,7 @@ pub enum Resource {
     },
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct PodState {
     /// The word of `oc get pods`: `Running`, `Pending`, `Init:CrashLoopBackOff`, `Terminating`, `Completed`.
     pub status: String,
@@ -61,7 +63,7 @@ pub struct PodState {
     pub age_ms: Option<u64>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct ContainerState {
     pub name: Option<String>,
     /// Why it waits, such as `CrashLoopBackOff`.
@@ -73,7 +75,7 @@ pub struct ContainerState {
     pub restarts: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Relation {
     /// A pod or workload is controlled by a workload, or a machine by its set.
     OwnedBy,
@@ -84,7 +86,7 @@ pub enum Relation {
 }
 
 /// A warning, or one of the few normal events that tell why: `Killing` after a probe, `FailedBinding`.
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Event {
     pub reason: String,
     pub count: u32,

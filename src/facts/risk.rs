@@ -1,9 +1,11 @@
 //! Declared risks of updates. They are kept apart from the statements, so that no diagnosis can read them.
 
+use serde::{Deserialize, Serialize};
+
 use super::Cite;
 use crate::report::Exposure;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct DeclaredRisk {
     pub name: Option<String>,
     pub message: Option<String>,
@@ -15,7 +17,7 @@ pub struct DeclaredRisk {
     pub cite: Cite,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Standing {
     /// Of an update that the cluster could take next.
     Offered,

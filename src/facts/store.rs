@@ -1,11 +1,14 @@
 //! The facts of one source, held within the limits.
 
+mod join;
+
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
 use memchr::arch::all::is_equal;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 
 use super::repeated::Repeated;
 use super::{BoundedList, Cite, Condition, DeclaredRisk, JobFact, ObjectId, Statement, Weighted, weight_of};
@@ -14,9 +17,10 @@ use crate::time::{DAY, Time};
 
 const MOST_DATES: usize = 64;
 const RECENT_WORDS: usize = 4096;
+const FIRST_PLACE: &str = ", first at line ";
 const LONG_ONES: &str = "a long one counting as several";
 
-#[derive(Default, Clone)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Facts {
     pub conditions: Vec<Condition>,
     pub statements: BoundedList<Statement>,
@@ -29,12 +33,17 @@ pub struct Facts {
     /// Errors and events, which recur by the thousand. They join the statements once the source is read.
     repeated: Repeated,
     conditions_weight: usize,
+    #[serde(skip)]
     subjects: FxHashSet<ObjectId>,
+    #[serde(skip)]
     subjects_weight: usize,
     /// The quote last read with this time and length.
+    #[serde(skip)]
     quotes: FxHashMap<(i64, usize), Arc<str>>,
+    #[serde(skip)]
     quotes_weight: usize,
     /// Types, reasons and messages, each in the slot of its hash. Most recur, and are then held once.
+    #[serde(skip)]
     recent_words: Vec<Option<Arc<str>>>,
 }
 
@@ -101,7 +110,9 @@ impl Facts {
 
     /// Lets go of what only reading needs.
     pub fn close(&mut self) {
-        std::mem::take(&mut self.repeated).into_statements().into_iter().for_each(|last| self.add_statement(last));
+        for (_, last) in std::mem::take(&mut self.repeated).into_statements() {
+            self.add_statement(last);
+        }
         (self.subjects, self.quotes, self.recent_words) = Default::default();
     }
 
@@ -130,7 +141,11 @@ impl Facts {
 
     /// Keeps only the latest of the statements that share a key, and counts the others.
     pub fn add_repeated(&mut self, key: impl Hash, statement: Statement) {
-        if !self.repeated.add(BuildHasherDefault::<DefaultHasher>::default().hash_one(key), statement) {
+        self.fold(BuildHasherDefault::<DefaultHasher>::default().hash_one(key), statement);
+    }
+
+    fn fold(&mut self, key: u64, statement: Statement) {
+        if !self.repeated.add(key, statement) {
             self.add_problem(format!("Only its first {} different errors and events were kept.", limits::REPEATED));
         }
     }
@@ -157,9 +172,13 @@ impl Facts {
 
     /// Of a problem that recurs, only the first place is told.
     pub fn add_problem_at(&mut self, problem: &str, line: u32) {
-        if !self.problems.iter().any(|known| known.starts_with(problem)) {
-            self.add_problem(format!("{problem}, first at line {line}."));
+        if !self.has_problem(problem) {
+            self.add_problem(format!("{problem}{FIRST_PLACE}{line}."));
         }
+    }
+
+    fn has_problem(&self, start: &str) -> bool {
+        self.problems.iter().any(|known| known.starts_with(start))
     }
 
     /// Output that is only kept has not been understood, and does not count.

@@ -1,8 +1,10 @@
 //! What test suites say.
 
+use serde::{Deserialize, Serialize};
+
 use super::Ending;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum TestFact {
     Case {
         name: String,
@@ -46,7 +48,7 @@ pub enum TestFact {
 }
 
 /// A later one overrules an earlier one for the same test.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum CaseResult {
     /// One attempt failed. A retry may pass.
     AttemptFailed,
@@ -57,7 +59,7 @@ pub enum CaseResult {
 }
 
 /// What a test's name says it checks.
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Topic {
     /// The upgrade itself, or something that any failed upgrade fails too.
     Upgrade,

@@ -1,8 +1,10 @@
 //! What the cluster-version operator, the operators and the upgrade test say of an update.
 
+use serde::{Deserialize, Serialize};
+
 use crate::time::Time;
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum UpdateFact {
     Working {
         version: Option<String>,
@@ -58,7 +60,7 @@ pub enum UpdateFact {
 }
 
 /// What the cluster-version operator says of an operator, mildest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Complaint {
     Updating,
     /// Degraded, but for less than the 40 minutes allowed.
@@ -72,7 +74,7 @@ pub enum Complaint {
     Unavailable,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Manifest {
     pub kind: Option<String>,
     pub name: Option<String>,
@@ -80,7 +82,7 @@ pub struct Manifest {
 }
 
 /// Surest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum ManifestTrouble {
     Invalid,
     Forbidden,
@@ -93,7 +95,7 @@ pub enum ManifestTrouble {
     WorkloadNotAvailable,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Refusal {
     /// With the precondition's reason.
     Precondition(Option<String>),
@@ -108,7 +110,7 @@ pub enum Refusal {
     Risk,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct HistoryEntry {
     pub version: Option<String>,
     pub completed: bool,
@@ -116,7 +118,7 @@ pub struct HistoryEntry {
     pub ended: Option<Time>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Milestone {
     Started,
     RollingBack,
@@ -129,7 +131,7 @@ pub enum Milestone {
 }
 
 /// What the upgrade test was waiting for when it gave up.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Stage {
     Acknowledgement,
     ControlPlane,
@@ -139,7 +141,7 @@ pub enum Stage {
     Settling,
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum OperatorFact {
     Version {
         name: String,
@@ -154,7 +156,7 @@ pub enum OperatorFact {
     },
     /// An error in this operator's own words, with no condition around it.
     Error {
-        name: &'static str,
+        name: String,
         unavailable: bool,
         message: String,
     },
@@ -164,7 +166,7 @@ pub enum OperatorFact {
     Healthy(String),
 }
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum OperatorVersion {
     /// It has never reported one.
     None,

@@ -3,6 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
+use serde::{Deserialize, Serialize};
+
 use crate::limits;
 
 pub trait Weighted {
@@ -38,7 +40,7 @@ fn fitting<'a, T: Weighted + 'a>(items: impl Iterator<Item = &'a T>, room: usize
 }
 
 /// A list that gives up its middle when it is full.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct BoundedList<T> {
     items: Vec<T>,
     weight: usize,
@@ -58,6 +60,15 @@ impl<T: Weighted> BoundedList<T> {
         self.items.push(item);
         self.weight += weight;
         is_full
+    }
+
+    /// For changes that leave an item's weight as it is.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.iter_mut()
+    }
+
+    pub fn into_vec(self) -> Vec<T> {
+        self.items
     }
 
     pub fn shrink_to_fit(&mut self) {

@@ -174,8 +174,7 @@ impl FileSearch {
 
     fn search_sifted(&mut self, prefilter: &Prefilter, block: &str) {
         let bytes = block.as_bytes();
-        let places = prefilter.sift(bytes, 0..bytes.len(), 0, Search::Sampled);
-        let mut hits = prefilter.hits(bytes, &places);
+        let mut hits = prefilter.hits(bytes, 0..bytes.len(), 0, Search::Sampled);
         // A rule is tried on a line once, however often its phrase stands there.
         let (mut line, mut tried) = (0..0, BTreeSet::new());
         while let Some(hit) = hits.next_in(0..bytes.len()) {

@@ -23,19 +23,36 @@ pub struct Blocks {
     unwrapper: Unwrapper,
     block: Block,
     scanner: Scanner,
+    /// Where the lead ends, until it has been scanned.
+    lead_end: Option<usize>,
 }
 
 impl Blocks {
     pub fn new(scanner: Scanner, search: Search) -> Self {
         let mut unwrapper = Unwrapper::default();
         unwrapper.expect_paste(true);
-        Self { search, unwrapper, block: Block::default(), scanner }
+        Self { search, unwrapper, block: Block::default(), scanner, lead_end: None }
     }
 
     /// A file that has a place in a gather is as a program wrote it.
     pub fn expect(&mut self, role: &Role) {
         self.scanner.context.expect(role);
         self.unwrapper.expect_paste(!self.scanner.context.is_placed);
+    }
+
+    /// Starts in the middle of a source. The lead is whole lines, which are scanned only for their context.
+    pub fn lead_in(&mut self, line: u32, offset: u64, lead: &str) {
+        (self.scanner.line, self.block.offset) = (line, offset);
+        self.unwrapper.expect_paste(false);
+        self.unwrapper.push(lead, &mut self.block.clean);
+        self.lead_end = Some(self.block.clean.text.len());
+    }
+
+    /// Scans all the text so far, which is whole lines. The tail is only there to be looked at.
+    pub fn stop_before(&mut self, tail: &str) {
+        let end = self.block.clean.text.len();
+        self.unwrapper.push(tail, &mut self.block.clean);
+        self.scan(end, self.block.clean.text.len());
     }
 
     pub fn push(&mut self, text: &str) {
@@ -52,12 +69,11 @@ impl Blocks {
     pub fn flush(&mut self, read: impl FnOnce(&mut Page)) {
         self.unwrapper.flush(&mut self.block.clean);
         self.take_full_steps();
-        let block = &mut self.block;
-        let end = block.clean.text.len();
-        self.scanner.scan(block, end, end, self.search);
-        self.scanner.read_end(block, read);
+        let end = self.block.clean.text.len();
+        self.scan(end, end);
+        self.scanner.read_end(&self.block, read);
         self.scanner.context.violations_left = 0;
-        block.drop_start(end);
+        self.block.drop_start(end);
     }
 
     /// Where the next text will start, once flushed.
@@ -83,7 +99,7 @@ impl Blocks {
 
     fn take_full_steps(&mut self) {
         loop {
-            let block = &mut self.block;
+            let block = &self.block;
             let end = (block.sifted + char::MAX.len_utf8()).next_multiple_of(STEP_BYTES);
             let text = &block.clean.text;
             if text.len() <= end + LOOK_AHEAD_BYTES + char::MAX.len_utf8() {
@@ -91,10 +107,19 @@ impl Blocks {
             }
             let [kept, searched, visible] =
                 [end - LOOK_BEHIND_BYTES, end, end + LOOK_AHEAD_BYTES].map(|at| text.floor_char_boundary(at));
-            self.scanner.scan(block, searched, visible, self.search);
+            self.scan(searched, visible);
             if end >= BLOCK_BYTES {
-                block.drop_start(kept);
+                self.block.drop_start(kept);
             }
         }
+    }
+
+    fn scan(&mut self, end: usize, visible: usize) {
+        if let Some(lead_end) = self.lead_end.take() {
+            self.scanner.scan(&mut self.block, lead_end, visible, self.search);
+            self.scanner.take_found();
+            self.scanner.context.attempts.passes = Some(Vec::new());
+        }
+        self.scanner.scan(&mut self.block, end, visible, self.search);
     }
 }

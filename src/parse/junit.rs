@@ -12,15 +12,13 @@ use rustc_hash::FxHashSet;
 use super::blocks::Blocks;
 use super::objects::damage;
 use super::output::ends;
+use super::passage::Scanned;
 use super::scanner::Scanner;
 use super::test_names::NameSet;
 use super::{Search, test_names, text};
-use crate::facts::{
-    BoundedList, CaseResult, Cite, Fact, Facts, Origin, Ruling, Statement, Weighted, shortened, weight_of,
-};
-use crate::layout::Role;
+use crate::facts::{BoundedList, CaseResult, Cite, Fact, Origin, Ruling, Statement, Weighted, shortened, weight_of};
 
-const OPENING: &str = "<testcase";
+pub const OPENING: &str = "<testcase";
 /// A `message` attribute can hold a whole log too. A longer tag is read as text.
 const TAG_BYTES: usize = 8 << 20;
 const ENTITY_BYTES: usize = 10;
@@ -86,9 +84,12 @@ impl JunitSplitter {
         }
     }
 
-    /// Is told, before any text, what the source's place in a gather says that it holds.
-    pub fn expect(&mut self, role: &Role) {
-        self.blocks.expect(role);
+    pub fn blocks(&mut self) -> &mut Blocks {
+        &mut self.blocks
+    }
+
+    pub fn has_met_case(&self) -> bool {
+        self.cases_seen > 0 || self.mode != Mode::Outside
     }
 
     pub fn push(&mut self, text: &str) {
@@ -101,8 +102,7 @@ impl JunitSplitter {
         self.held.push_str(rest);
     }
 
-    /// Gives the facts, and the number of the last line.
-    pub fn finish(mut self) -> (Facts, u32) {
+    pub fn finish(mut self) -> Scanned {
         let rest = std::mem::take(&mut self.tag) + &self.held;
         self.blocks.push(&rest);
         self.blocks.flush(|page| {
@@ -116,8 +116,7 @@ impl JunitSplitter {
             self.end_case();
         }
         self.judge_failures();
-        let line = self.blocks.scanner().line;
-        (std::mem::take(&mut self.blocks.scanner().facts), line)
+        self.blocks.scanner().take_found()
     }
 
     /// Reads the start of the text and says how much it took, or nothing if it needs more.

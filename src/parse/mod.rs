@@ -3,15 +3,17 @@
 //! A carrier is a frame, such as a monitor line, a table or a YAML object. A message is a sentence that a program
 //! prints, and may turn up in any carrier or in none. Each is found by its shape, wherever it stands in a line.
 
+mod attempts;
 mod blocks;
 mod carriers;
-mod cells;
+pub(crate) mod cells;
 mod junit;
 mod logs;
 pub mod messages;
 pub(crate) mod objects;
 pub(crate) mod output;
 mod page;
+mod passage;
 pub(crate) mod pattern;
 pub(crate) mod prefilter;
 mod resources;
@@ -20,5 +22,5 @@ mod scanner;
 mod test_names;
 pub(crate) mod text;
 
-pub use junit::JunitSplitter;
+pub use passage::{Passage, Scan, Scanned, Start};
 pub use prefilter::Search;

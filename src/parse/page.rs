@@ -5,9 +5,9 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::attempts::Attempts;
 use super::carriers::tables;
 use super::pattern::{Found, Pattern};
-use super::test_names::NameSet;
 use super::{logs, messages, resources, text};
 use crate::facts::{
     Cite, Condition, Fact, Facts, Form, Kind, LogOwner, ObjectId, Origin, Statement, UpdateFact, column_after,
@@ -28,8 +28,7 @@ pub struct Context {
     pub violations_left: u32,
     /// Text up to this offset is what the writer of a bug report had hoped to see.
     pub expected_results_until: u64,
-    /// Tests of which an attempt has failed.
-    pub failed_tests: NameSet,
+    pub attempts: Attempts,
     pub skipped_yaml: SkippedYaml,
     /// The line of a YAML list of objects whose end has not come yet.
     pub open_list: Option<u32>,
@@ -56,6 +55,14 @@ impl Context {
             _ => return,
         }
         self.is_placed = true;
+    }
+
+    /// Whether nothing that was read so far tells how to read what is far below: no prompt's log, table or list is open.
+    pub fn is_at_rest(&self) -> bool {
+        (self.is_placed || self.log_of.is_none())
+            && self.open_list.is_none()
+            && !self.table.is_open()
+            && !self.resources.is_in_table()
     }
 
     /// Other output has begun.

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use memchr::arch::all::is_prefix;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 const SAMPLE_BYTES: usize = 5;
 const STRIDE: usize = 4;
@@ -42,7 +43,7 @@ pub struct Hit {
 }
 
 /// How to look for the places worth parsing. Both ways find the same.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Search {
     #[default]
     Sampled,
@@ -100,28 +101,10 @@ impl Prefilter {
         prefilter
     }
 
-    /// Finds where the stretches may be of phrases that start in `range`. Before `wrapped_until`, a line may break
-    /// within one.
-    pub fn sift(&self, text: &[u8], range: Range<usize>, wrapped_until: usize, search: Search) -> Places {
-        let mut places = Places { batches: Vec::new(), end: text.len().min(range.end + LEAD_BYTES), wrapped_until };
-        for at in (range.start..places.end).step_by(BATCH) {
-            let mut bits = match text[at..].first_chunk() {
-                Some(batch) if search == Search::Sampled => self.sift_batch(batch),
-                _ if search == Search::Sampled => self.sift_end(&text[at..]),
-                _ => u64::MAX,
-            };
-            if at < wrapped_until {
-                bits |= near_gaps(&text[at..]);
-            }
-            if bits != 0 {
-                places.batches.push((at, bits));
-            }
-        }
-        places
-    }
-
-    pub fn hits<'a>(&'a self, text: &'a [u8], places: &'a Places) -> Hits<'a> {
-        Hits { prefilter: self, text, places, next_batch: 0, batch: (0, 0), found: Vec::new() }
+    /// Of the phrases that start in `range`. Before `wrapped_until`, a line may break within one.
+    pub fn hits<'a>(&'a self, text: &'a [u8], range: Range<usize>, wrapped_until: usize, search: Search) -> Hits<'a> {
+        let unsifted = range.start..text.len().min(range.end + LEAD_BYTES);
+        Hits { prefilter: self, text, search, wrapped_until, unsifted, batch: (0, 0), found: Vec::new() }
     }
 
     #[inline(always)]
@@ -147,20 +130,14 @@ impl Prefilter {
     }
 }
 
-pub struct Places {
-    /// Where each batch starts, and a bit for each of its places.
-    batches: Vec<(usize, u64)>,
-    end: usize,
-    wrapped_until: usize,
-}
-
-/// Hits in the order of their starts. A place that the caller has moved past is never looked at.
+/// Hits in the order of their starts. Text that the caller has moved past is never looked at.
 pub struct Hits<'a> {
     prefilter: &'a Prefilter,
     text: &'a [u8],
-    places: &'a Places,
-    next_batch: usize,
-    /// What is left of the batch before that.
+    search: Search,
+    wrapped_until: usize,
+    unsifted: Range<usize>,
+    /// Where the last batch starts, and a bit for each of its places that is left.
     batch: (usize, u64),
     /// The last first.
     found: Vec<Hit>,
@@ -184,21 +161,41 @@ impl Hits<'_> {
             *bits &= u64::MAX.unbounded_shl(range.start.saturating_sub(*start).min(BATCH) as u32);
             if *bits != 0 {
                 let place = *start + bits.trailing_zeros() as usize;
-                return (place < range.end.min(self.places.end)).then(|| {
+                return (place < range.end.min(self.unsifted.end)).then(|| {
                     *bits &= *bits - 1;
                     place
                 });
             }
-            self.batch = *self.places.batches.get(self.next_batch)?;
-            self.next_batch += 1;
+            self.batch = self.next_batch(range.clone())?;
         }
+    }
+
+    /// The first that starts in the range and has a place where a stretch may be.
+    fn next_batch(&mut self, range: Range<usize>) -> Option<(usize, u64)> {
+        let (mut at, end) = (self.unsifted.start.max(range.start), self.unsifted.end.min(range.end));
+        let mut bits = 0;
+        while bits == 0 && at < end {
+            let rest = &self.text[at..];
+            bits = match rest.first_chunk() {
+                _ if self.search == Search::Exhaustive => u64::MAX,
+                Some(batch) => self.prefilter.sift_batch(batch),
+                None => self.prefilter.sift_end(rest),
+            };
+            if at < self.wrapped_until {
+                bits |= near_gaps(rest);
+            }
+            at += BATCH;
+        }
+        self.unsifted.start = at;
+        (bits != 0).then(|| (at - BATCH, bits))
     }
 
     fn look_at(&mut self, place: usize, from: usize) {
         let plain = word_at(self.text, place);
-        let unwrapped = (place < self.places.wrapped_until).then(|| unwrapped_at(self.text, place));
+        let unwrapped = (place < self.wrapped_until).then(|| unwrapped_at(self.text, place));
         for stretch in [Some(plain), unwrapped.filter(|&word| word != plain)] {
-            let Some(entries) = stretch.and_then(|stretch| self.prefilter.entries.get(&stretch)) else { continue };
+            let likely = stretch.filter(|&stretch| self.prefilter.stretches[stretch_hash(stretch)] != 0);
+            let Some(entries) = likely.and_then(|stretch| self.prefilter.entries.get(&stretch)) else { continue };
             for entry in entries {
                 if let Some(hit) = entry.hit_at(self.text, place).filter(|hit| hit.start >= from) {
                     self.keep(hit);
@@ -319,8 +316,7 @@ mod tests {
                     expected.extend(found.map(|phrase| Hit { start, owner, end: start + phrase.len() }));
                 }
             }
-            let places = prefilter.sift(text.as_bytes(), 0..text.len(), 0, Search::Sampled);
-            let mut hits = prefilter.hits(text.as_bytes(), &places);
+            let mut hits = prefilter.hits(text.as_bytes(), 0..text.len(), 0, Search::Sampled);
             assert_eq!(std::iter::from_fn(|| hits.next_in(0..text.len())).collect::<Vec<_>>(), expected, "{lead}");
         }
     }

@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock};
 
 use super::carriers::{BRACE_CARRIERS, CARRIERS};
 use super::page::{Context, Page};
+use super::passage::Scanned;
 use super::pattern::Pattern;
-use super::prefilter::{Hit, Places, Prefilter, Search};
+use super::prefilter::{Hit, Prefilter, Search};
 use super::{messages, text};
 use crate::facts::{Facts, column_after};
 use crate::ingest::CleanText;
@@ -44,17 +45,12 @@ struct Step {
     searched: Range<usize>,
     /// How far parsers may look.
     visible: usize,
-    places: Places,
+    /// Up to where a line may have been wrapped.
+    wrapped_until: usize,
+    search: Search,
 }
 
 impl Block {
-    fn next_step(&mut self, end: usize, visible: usize, wrapped_bytes: u64, search: Search) -> Step {
-        let searched = std::mem::replace(&mut self.sifted, end)..end;
-        let wrapped_until = wrapped_bytes.saturating_sub(self.offset) as usize;
-        let places = PREFILTER.sift(&self.clean.text.as_bytes()[..visible], searched.clone(), wrapped_until, search);
-        Step { searched, visible, places }
-    }
-
     pub fn drop_start(&mut self, length: usize) {
         self.column = column_after(self.column, &self.clean.text[..length]);
         self.clean.drop_start(length);
@@ -91,8 +87,16 @@ impl Scanner {
     /// Scans from the end of the last step to `end`. Parsers may look as far as `visible`.
     pub fn scan(&mut self, block: &mut Block, end: usize, visible: usize, search: Search) {
         let is_unwrapped = self.context.is_placed && self.context.log_of.is_some();
-        let step = block.next_step(end, visible, if is_unwrapped { 0 } else { limits::PASTE_BYTES as u64 }, search);
-        self.scan_step(block, &step);
+        let wrapped_bytes = if is_unwrapped { 0 } else { limits::PASTE_BYTES as u64 };
+        let wrapped_until = wrapped_bytes.saturating_sub(block.offset) as usize;
+        let searched = std::mem::replace(&mut block.sifted, end)..end;
+        self.scan_step(block, &Step { searched, visible, wrapped_until, search });
+    }
+
+    /// Gives what it has found so far, and keeps the context.
+    pub fn take_found(&mut self) -> Scanned {
+        let (facts, attempts) = (std::mem::take(&mut self.facts), std::mem::take(&mut self.context.attempts));
+        Scanned { facts, attempts, last_line: self.line }
     }
 
     /// Lets a reader see a text that has been scanned to its end.
@@ -138,7 +142,7 @@ impl Scanner {
 
 fn read_hits(page: &mut Page, step: &Step, matched_until: &mut [u64]) {
     let (bytes, range) = (page.text.as_bytes(), &step.searched);
-    let mut hits = PREFILTER.hits(bytes, &step.places);
+    let mut hits = PREFILTER.hits(bytes, range.clone(), step.wrapped_until, step.search);
     let mut brace = brace_from(bytes, range.clone());
     let (mut from, mut paid) = (range.start, range.start);
     loop {

@@ -1,6 +1,9 @@
 //! What a test's name says about the run.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::pattern::Pattern;
 use super::text;
@@ -31,7 +34,7 @@ const CI_WORK: &[(&str, CiFault)] = &[
 ];
 
 /// Tests with one result, so that one with the other too is known for a flake.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct NameSet {
     names: FxHashSet<Box<str>>,
     bytes: usize,
@@ -45,6 +48,10 @@ impl NameSet {
         self.names.contains(name)
     }
 
+    pub fn in_order(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|name| &**name).collect::<BTreeSet<_>>().into_iter()
+    }
+
     pub fn insert(&mut self, name: &str, facts: &mut Facts) {
         if self.bytes >= limits::TEST_NAME_BYTES && !self.contains(name) {
             facts.add_problem("It names too many tests to remember, so a late flake may show as a failure.");
@@ -52,6 +59,11 @@ impl NameSet {
             self.bytes += Self::ENTRY_BYTES + name.len();
         }
     }
+}
+
+/// A log may have wrapped it.
+pub fn tidy(name: &str) -> String {
+    name.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The fact that a passing case gives, for the few that tell how far the run got.

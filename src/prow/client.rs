@@ -12,7 +12,7 @@ use super::patience::Patience;
 use super::request::{Body, FetchError, Request};
 use super::url::{Url, encode, with_scheme};
 use crate::known::Rules;
-use crate::{Source, SourceReader};
+use crate::{Job, Source, SourceReader};
 
 const STORAGE: &str = "https://storage.googleapis.com";
 /// The pause before each retry.
@@ -40,7 +40,8 @@ pub trait Transport {
         rules: &Rules,
         on_bytes: &mut dyn FnMut(usize),
     ) -> Result<Source, FetchError> {
-        let (mut reader, mut body) = (SourceReader::new(name).with_rules(rules), Body::default());
+        let offer = |job| self.offer(job);
+        let (mut reader, mut body) = (SourceReader::new(name).with_rules(rules).sharing(&offer), Body::default());
         let mut sink = |bytes: &[u8]| {
             reader.push(bytes);
             on_bytes(bytes.len());
@@ -48,7 +49,12 @@ pub trait Transport {
         };
         self.get(request, &mut sink).await?;
         body.check(request)?;
-        Ok(reader.finish())
+        Ok(reader.finish().await)
+    }
+
+    /// Hands a job to another thread or worker, or gives it back if none is free.
+    fn offer(&self, job: Job) -> Option<Job> {
+        Some(job)
     }
 
     /// How many files of a run to read side by side.

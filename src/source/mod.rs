@@ -2,19 +2,23 @@
 
 mod budget;
 mod contents;
+mod cuts;
+mod job;
 mod placed;
+mod queue;
 mod reader;
 mod text;
 
 pub(crate) use budget::Budget;
-pub use reader::{Parser, SourceReader};
-pub use text::TextReader;
+pub use job::{Job, Offer};
+pub use reader::{SharingReader, SourceReader};
 
 use crate::facts::Facts;
 use crate::known::Sightings;
 use crate::report::{SourceStatus, SourceSummary};
 use budget::Share;
 use contents::Skipped;
+use text::Text;
 
 /// The facts of one file or paste, or of all the members of an archive, without their text.
 #[derive(Clone)]

@@ -1,52 +1,21 @@
 //! Reads one named stream of bytes, be it a file or an archive of many.
 
+use futures_util::FutureExt;
+
 use super::contents::Contents;
-use super::{Source, TextReader};
-use crate::archive::{Damage, Event, Unpacker};
+use super::cuts::Cutter;
+use super::job::Offer;
+use super::queue::Queue;
+use super::{Source, Text};
+use crate::archive::{Event, Unpacker};
 use crate::ingest::Decoder;
 use crate::known::{FileSearch, Rules, Sightings};
 use crate::parse::Search;
 
-/// Turns the text of one file after another into sources. One that has threads may work on several at once.
-pub trait Parser {
-    fn begin(&mut self, name: &str);
-    /// Tells whether it wants more of this file.
-    fn push(&mut self, text: &str) -> bool;
-    fn end(&mut self, damage: Option<Damage>);
-    /// A source that is ready, in any order. With `waits`, none only once every ended file has been given.
-    fn take(&mut self, waits: bool) -> Option<Source>;
-}
-
-/// Parses as the text comes.
-#[derive(Default)]
-pub struct InlineParser {
-    search: Search,
-    reader: Option<TextReader>,
-    read: Option<Source>,
-}
-
-impl Parser for InlineParser {
-    fn begin(&mut self, name: &str) {
-        self.reader = Some(TextReader::searching(name, self.search));
-    }
-
-    fn push(&mut self, text: &str) -> bool {
-        self.reader.as_mut().is_some_and(|reader| reader.push(text))
-    }
-
-    fn end(&mut self, damage: Option<Damage>) {
-        self.read = self.reader.take().map(|reader| reader.finish(damage));
-    }
-
-    fn take(&mut self, _waits: bool) -> Option<Source> {
-        self.read.take()
-    }
-}
-
 /// Takes a source in chunks of any size. Readers share nothing: to retry a download, drop its reader.
-pub struct SourceReader<P = InlineParser> {
+pub struct SourceReader {
     unpacker: Unpacker,
-    files: Files<P>,
+    files: Files,
 }
 
 impl SourceReader {
@@ -56,14 +25,8 @@ impl SourceReader {
 
     #[doc(hidden)]
     pub fn searching(name: &str, search: Search) -> Self {
-        Self::with_parser(name, InlineParser { search, ..InlineParser::default() })
-    }
-}
-
-impl<P: Parser> SourceReader<P> {
-    pub fn with_parser(name: &str, parser: P) -> Self {
-        let (decoder, rules, search, sightings) = Default::default();
-        let files = Files { decoder, parser, contents: Contents::new(name), rules, search, sightings };
+        let (decoder, open, queue, rules, sightings) = Default::default();
+        let files = Files { search, decoder, open, queue, contents: Contents::new(name), rules, sightings };
         Self { unpacker: Unpacker::new(name), files }
     }
 
@@ -73,8 +36,13 @@ impl<P: Parser> SourceReader<P> {
         self
     }
 
+    /// Leaves the scanning to helpers whenever one is free. The source is the same.
+    pub fn sharing(self, offer: Offer<'_>) -> SharingReader<'_> {
+        SharingReader { reader: self, offer }
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
-        self.unpacker.push(bytes, &mut |event| self.files.visit(event));
+        self.push_offering(bytes, &Some);
     }
 
     /// False once the source has proved binary or damaged or has passed a limit, when the caller may stop reading it.
@@ -82,52 +50,84 @@ impl<P: Parser> SourceReader<P> {
         self.unpacker.wants_more()
     }
 
-    pub fn finish(mut self) -> Source {
-        self.unpacker.finish(&mut |event| self.files.visit(event));
-        self.files.collect(true);
-        Source { sightings: self.files.sightings, ..self.files.contents.into_source() }
+    pub fn finish(self) -> Source {
+        self.sharing(&Some).finish().now_or_never().expect("with no helper there is nothing to wait for")
+    }
+
+    fn push_offering(&mut self, bytes: &[u8], offer: Offer) {
+        self.unpacker.push(bytes, &mut |event| self.files.visit(event, offer));
     }
 }
 
-struct Files<P> {
+/// A [`SourceReader`] with helpers.
+pub struct SharingReader<'a> {
+    reader: SourceReader,
+    offer: Offer<'a>,
+}
+
+impl SharingReader<'_> {
+    pub fn push(&mut self, bytes: &[u8]) {
+        self.reader.push_offering(bytes, self.offer);
+    }
+
+    pub fn wants_more(&self) -> bool {
+        self.reader.wants_more()
+    }
+
+    pub async fn finish(self) -> Source {
+        let SourceReader { unpacker, mut files } = self.reader;
+        // It has nothing else to do now, so it scans the last text itself.
+        unpacker.finish(&mut |event| files.visit(event, &Some));
+        files.queue.start_job(&Some);
+        files.queue.collect_all(&mut |source| files.contents.add(source)).await;
+        Source { sightings: files.sightings, ..files.contents.into_source() }
+    }
+}
+
+struct Files {
+    search: Search,
     decoder: Decoder,
-    parser: P,
+    open: Option<OpenFile>,
+    queue: Queue,
     contents: Contents,
     rules: Rules,
-    /// Of the file that is being read.
-    search: Option<FileSearch>,
     sightings: Sightings,
 }
 
-impl<P: Parser> Files<P> {
-    fn visit(&mut self, event: Event) -> bool {
-        let mut wants_more = true;
-        let mut take = |text: &str| {
-            wants_more &= self.parser.push(text);
-            self.search.iter_mut().for_each(|search| search.push(text));
-        };
+struct OpenFile {
+    text: Text,
+    cutter: Cutter,
+    for_rules: Option<FileSearch>,
+}
+
+impl Files {
+    fn visit(&mut self, event: Event, offer: Offer) -> bool {
+        let mut take = |text: &str| self.open.iter_mut().for_each(|file| file.push(text, &mut self.queue, offer));
         match event {
             Event::Member { name, size, is_readable } => return self.contents.meet(name, size, is_readable),
             Event::Archive => self.contents.is_archive = true,
             Event::File(name) => {
-                self.parser.begin(name);
-                self.search = FileSearch::new(&self.rules, name);
+                let for_rules = FileSearch::new(&self.rules, name);
+                self.open = Some(OpenFile { text: Text::new(name), cutter: Cutter::new(name, self.search), for_rules });
             }
             Event::Bytes(bytes) => self.decoder.push(bytes, &mut take),
             Event::End(damage) => {
                 self.decoder.finish(&mut take);
-                self.search.take().into_iter().for_each(|search| self.sightings.add_all(&search.finish()));
-                self.parser.end(damage);
-                self.collect(false);
+                if let Some(OpenFile { text, cutter, for_rules }) = self.open.take() {
+                    for_rules.into_iter().for_each(|search| self.sightings.add_all(&search.finish()));
+                    self.queue.add(cutter.finish(), Some(text.ended_by(damage)), offer);
+                }
             }
             Event::Problem { archive, problem } => self.contents.add_problem(archive, problem),
         }
-        wants_more
+        self.queue.collect(&mut |source| self.contents.add(source));
+        self.open.as_ref().is_none_or(|file| file.text.wants_more())
     }
+}
 
-    fn collect(&mut self, waits: bool) {
-        while let Some(source) = self.parser.take(waits) {
-            self.contents.add(source);
-        }
+impl OpenFile {
+    fn push(&mut self, text: &str, queue: &mut Queue, offer: Offer) {
+        self.cutter.push(self.text.take(text), &mut |piece| queue.add(piece, None, offer));
+        self.for_rules.iter_mut().for_each(|search| search.push(text));
     }
 }

@@ -1,4 +1,4 @@
-//! Reads the text of one file into a source.
+//! What is known of one file apart from its facts, and the source that the two make.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::archive::Damage;
 use crate::facts::Kind;
 use crate::layout::{self, Place, Role};
 use crate::limits;
-use crate::parse::{JunitSplitter, Search, risks};
+use crate::parse::{Scanned, risks};
 use crate::report::{SourceStatus, SourceSummary};
 
 /// How much of the start of a source decides whether it is text.
@@ -38,9 +38,8 @@ impl Stop {
     }
 }
 
-pub struct TextReader {
+pub struct Text {
     name: Arc<str>,
-    splitter: JunitSplitter,
     measure: Measure,
     /// The start of the text.
     head: String,
@@ -48,37 +47,38 @@ pub struct TextReader {
     stop: Option<Stop>,
 }
 
-impl TextReader {
+impl Text {
     pub fn new(name: &str) -> Self {
-        Self::searching(name, Search::default())
-    }
-
-    pub(super) fn searching(name: &str, search: Search) -> Self {
-        let name: Arc<str> = name.into();
-        let mut splitter = JunitSplitter::new(name.clone(), search);
-        let role = Place::of(&name).map(|place| place.role);
-        role.iter().for_each(|role| splitter.expect(role));
-        let stop = layout::is_private(&name).then_some(Stop::Private);
+        let role = Place::of(name).map(|place| place.role);
+        let stop = (role == Some(Role::Private) && layout::is_private(name)).then_some(Stop::Private);
         let may_be_edge = role.is_none() && (name.ends_with(".yaml") || name.ends_with(".yml"));
-        Self { may_be_edge, splitter, name, measure: Measure::default(), head: String::new(), stop }
+        Self { may_be_edge, name: name.into(), measure: Measure::default(), head: String::new(), stop }
     }
 
-    /// Tells whether it wants more, which it does not once the text has proved binary or passed a limit.
-    pub fn push(&mut self, text: &str) -> bool {
-        if self.stop.is_none() {
-            let (taken, stop) = self.measure.take(text);
-            self.splitter.push(taken);
-            let head_bytes = if self.may_be_edge { risks::EDGE_BYTES } else { placed::HEAD_BYTES };
-            let room = (head_bytes as u64).saturating_sub(self.measure.bytes - taken.len() as u64);
-            self.head += &taken[..taken.floor_char_boundary(room as usize)];
-            self.stop = stop;
+    /// Gives as much of the text as is to be scanned.
+    pub fn take<'t>(&mut self, text: &'t str) -> &'t str {
+        if self.stop.is_some() {
+            return "";
         }
+        let head_bytes = if self.may_be_edge { risks::EDGE_BYTES } else { placed::HEAD_BYTES };
+        let room = (head_bytes as u64).saturating_sub(self.measure.bytes);
+        let (taken, stop) = self.measure.take(text);
+        self.head += &taken[..taken.floor_char_boundary(room as usize)];
+        self.stop = stop;
+        taken
+    }
+
+    /// Not once the text has proved binary or passed a limit.
+    pub fn wants_more(&self) -> bool {
         self.stop.is_none()
     }
 
     /// `damage` is why the text ended early, if it did.
-    pub fn finish(mut self, damage: Option<Damage>) -> Source {
-        self.stop = self.stop.or(damage.map(Stop::Damaged));
+    pub fn ended_by(self, damage: Option<Damage>) -> Self {
+        Self { stop: self.stop.or(damage.map(Stop::Damaged)), ..self }
+    }
+
+    pub fn into_source(self, Scanned { facts, last_line, .. }: Scanned) -> Source {
         if self.measure.is_binary() {
             return Source::without_text(&self.name, SourceStatus::Binary, &Stop::Binary.problem());
         } else if self.head.trim() == REDACTION {
@@ -89,9 +89,9 @@ impl TextReader {
                 None => Source::without_text(&self.name, SourceStatus::Empty, "It is empty."),
             };
         }
-        let (facts, last_line) = self.splitter.finish();
         let edge = self.may_be_edge.then(|| risks::read_edge(&self.name, &self.head)).flatten();
         let (is_edge, mut facts) = (edge.is_some(), edge.unwrap_or(facts));
+        facts.assign_to(&self.name);
         facts.close();
         let role = Place::of(&self.name).map(|place| place.role);
         role.iter().for_each(|role| placed::settle(&mut facts, role, &self.name, &self.head));
@@ -130,9 +130,9 @@ struct Measure {
 impl Measure {
     /// As much of the text as the limits allow, and why no more.
     fn take<'t>(&mut self, text: &'t str) -> (&'t str, Option<Stop>) {
-        let sniffed = text.char_indices().take_while(|(at, _)| self.bytes + (*at as u64) < SNIFFED_BYTES);
-        let is_odd = |c: char| c == char::REPLACEMENT_CHARACTER || (c < ' ' && !matches!(c, '\t'..='\r' | '\x1b'));
-        self.odd_characters += sniffed.filter(|(_, c)| is_odd(*c)).count() as u64;
+        let sniffed = &text[..text.ceil_char_boundary(SNIFFED_BYTES.saturating_sub(self.bytes) as usize)];
+        let controls = sniffed.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
+        self.odd_characters += (controls + sniffed.matches(char::REPLACEMENT_CHARACTER).count()) as u64;
 
         let first_line = memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len());
         let (room, stop) = match (limits::SOURCE_BYTES - self.bytes, limits::LINE_BYTES - self.line_bytes) {

@@ -2,6 +2,7 @@
 
 mod browsing;
 mod cancel;
+mod helpers;
 mod members;
 mod reading;
 mod rules;

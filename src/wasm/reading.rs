@@ -10,6 +10,7 @@ use serde::Serialize;
 use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
+use super::helpers::Helpers;
 use super::members;
 use super::stream::read_blob;
 use super::transport::{BrowserTransport, Origin};
@@ -63,14 +64,15 @@ pub struct Reading {
     pub incident: Incident,
     storage: Option<String>,
     keeps_text: bool,
+    pub helpers: Option<Helpers>,
     parts: RefCell<Vec<Part>>,
     changes: RefCell<Changes>,
 }
 
 impl Reading {
     pub fn new(storage: Option<String>, incident: Incident, keeps_text: bool) -> Self {
-        let (parts, changes) = Default::default();
-        Self { incident, storage, keeps_text, parts, changes }
+        let (helpers, parts, changes) = Default::default();
+        Self { incident, storage, keeps_text, helpers, parts, changes }
     }
 
     /// Reads an incident of which nothing but the report is wanted.
@@ -87,7 +89,7 @@ impl Reading {
 
     /// An input that fails becomes a source that says so, unless they all do.
     pub async fn gather(&self, files: Files, links: &[String], relay: Option<Relay>) -> Result<(), Failure> {
-        let local = Rc::new(Client::new(BrowserTransport::new(Origin::Files(files.blobs), false), None)?);
+        let local = Rc::new(Client::new(self.transport(Origin::Files(files.blobs)), None)?);
         let runs = self.incident.open(local.transport(), files.entries, links.len()).await?;
         let inputs = runs.len() + links.len();
         let mut failures = Vec::new();
@@ -109,9 +111,13 @@ impl Reading {
         if failures.len() < inputs { Ok(()) } else { failures.into_iter().next().map_or(Ok(()), Err) }
     }
 
+    fn transport(&self, origin: Origin) -> BrowserTransport {
+        BrowserTransport::new(origin, self.keeps_text).helped_by(self.helpers.clone())
+    }
+
     /// Public storage comes first, because it lists every file and wraps none in markup.
     async fn open(&self, link: &Link, relay: Option<&Relay>) -> Result<(Client<BrowserTransport>, Run), Failure> {
-        let client_of = |origin| Client::new(BrowserTransport::new(origin, self.keeps_text), self.storage.as_deref());
+        let client_of = |origin| Client::new(self.transport(origin), self.storage.as_deref());
         let client = client_of(Origin::Network)?;
         let opened = client.open(link).await;
         let Some(relay) = relay else { return Ok((client, opened?)) };

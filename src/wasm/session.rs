@@ -9,6 +9,7 @@ use web_sys::Blob;
 
 use super::browsing::Browsing;
 use super::cancel::Canceller;
+use super::helpers::Helpers;
 use super::reading::{Files, Reading, Relay};
 use super::rules::rules_of;
 use super::stream::blob_of;
@@ -41,9 +42,12 @@ impl Session {
         small: bool,
         keeps_text: bool,
         #[wasm_bindgen(unchecked_param_type = "RulesFile[]")] rules: &Array,
+        helpers: usize,
+        #[wasm_bindgen(unchecked_param_type = "MessagePort | undefined")] ask_helper: Option<Function>,
     ) -> Self {
         let incident = Incident::new(if small { Depth::Small } else { Depth::Full }).with_rules(&rules_of(rules));
-        let reading = Reading::new(storage.clone(), incident, keeps_text);
+        let mut reading = Reading::new(storage.clone(), incident, keeps_text);
+        reading.helpers = ask_helper.map(|ask| Helpers::new(ask, helpers));
         let (browsing, canceller, report) = Default::default();
         Self { storage, reading, browsing, canceller, report }
     }

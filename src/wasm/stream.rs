@@ -1,17 +1,19 @@
 //! Bytes between JavaScript's memory and the core's.
 
-use gloo::timers::future::TimeoutFuture;
-use js_sys::{Array, Date, Uint8Array};
+use js_sys::{Array, Date, Promise, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, ReadableStream, ReadableStreamByobReader, ReadableStreamDefaultReader, ReadableStreamReadResult};
+use web_sys::{
+    Blob, MessageChannel, ReadableStream, ReadableStreamByobReader, ReadableStreamDefaultReader,
+    ReadableStreamReadResult,
+};
 
 /// How much is in WASM memory at once. It fits the processor's cache, and bounds what one piece of gzip can expand to.
 const PIECE_BYTES: u32 = 128 << 10;
 const BUFFER_BYTES: f64 = 512.0 * 1024.0;
 /// How much stays on the JavaScript heap before it moves to a Blob, which a browser can page to disk.
 const LOOSE_BYTES: u32 = 8 << 20;
-const TURN_MS: f64 = 80.0;
+const TURN_MS: f64 = 8.0;
 
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> bool;
 
@@ -85,14 +87,24 @@ impl<'a> Feeder<'a> {
             if !(self.sink)(&self.piece) {
                 return false;
             }
-            // A stream that is always ready would leave the thread no turn for progress or for cancelling.
+            // A stream that is always ready would leave the thread no turn for helpers, progress or cancelling.
             if Date::now() - self.last_pause_ms > TURN_MS {
-                TimeoutFuture::new(0).await;
+                take_turn().await;
                 self.last_pause_ms = Date::now();
             }
         }
         true
     }
+}
+
+/// Lets the thread's other tasks run. A timer would idle for 4 ms each time.
+async fn take_turn() {
+    let Ok(channel) = MessageChannel::new() else { return };
+    let heard = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        JsFuture::from(heard).await.ok();
+    }
+    channel.port1().close();
 }
 
 pub fn blob_of(text: &str) -> Blob {

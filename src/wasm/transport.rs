@@ -11,8 +11,10 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, Blob, ReferrerPolicy, RequestCache, RequestCredentials};
 
+use super::helpers::Helpers;
 use super::reason;
 use super::stream::{BlobWriter, Sink, read_blob, read_stream};
+use crate::Job;
 use crate::prow::{FetchError, Request, Transport};
 
 /// The job's page hands over each file whole, and Deck's own route gives up after 90 s.
@@ -29,11 +31,16 @@ pub struct BrowserTransport {
     origin: Origin,
     /// The artifacts fetched so far, if they are wanted for the viewer.
     fetched: Option<RefCell<FxHashMap<String, Blob>>>,
+    helpers: Option<Helpers>,
 }
 
 impl BrowserTransport {
     pub fn new(origin: Origin, keeps_text: bool) -> Self {
-        Self { origin, fetched: keeps_text.then(RefCell::default) }
+        Self { origin, fetched: keeps_text.then(RefCell::default), helpers: None }
+    }
+
+    pub fn helped_by(self, helpers: Option<Helpers>) -> Self {
+        Self { helpers, ..self }
     }
 
     pub fn blob(&self, path: &str) -> Option<Blob> {
@@ -65,6 +72,13 @@ impl Transport for BrowserTransport {
             fetched.borrow_mut().insert(path.into(), blob);
         }
         Ok(())
+    }
+
+    fn offer(&self, job: Job) -> Option<Job> {
+        match &self.helpers {
+            Some(helpers) => helpers.offer(job),
+            None => Some(job),
+        }
     }
 
     fn network_clock_ms(&self) -> Option<u64> {

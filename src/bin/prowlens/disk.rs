@@ -97,11 +97,9 @@ impl Transport for Disk {
         let read = move || {
             let tell = |count| counts.unbounded_send(count).unwrap_or_default();
             match place {
-                Place::File(path) => {
-                    stream::read(File::open(&path)?, &name, Some(path.metadata()?.len()), &rules, &tell)
-                }
-                Place::Memory(bytes) => stream::read(&bytes[..], &name, Some(bytes.len() as u64), &rules, &tell),
-                Place::Stream(stream) => stream::read(stream, &name, None, &rules, &tell),
+                Place::File(path) => stream::read(File::open(path)?, &name, &rules, &tell),
+                Place::Memory(bytes) => stream::read(&bytes[..], &name, &rules, &tell),
+                Place::Stream(stream) => stream::read(stream, &name, &rules, &tell),
             }
         };
         let progress = counted.for_each(|count| {

@@ -1,4 +1,4 @@
-//! The network transport. Each request blocks a thread of its own, and the main thread parses what arrives.
+//! The network transport. Each request blocks a thread of its own, and the main thread reads what arrives.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -9,9 +9,12 @@ use futures_channel::{mpsc, oneshot};
 use futures_executor::block_on;
 use futures_util::StreamExt;
 use futures_util::future::poll_fn;
+use prowlens::Job;
 use prowlens::prow::{Client, Failure, FetchError, Request, Transport};
 use ureq::Agent;
 use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::helpers;
 
 /// The core gives up on a silent server sooner. This only frees the thread.
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -57,6 +60,10 @@ impl Transport for Http {
             }
         }
         Ok(())
+    }
+
+    fn offer(&self, job: Job) -> Option<Job> {
+        helpers::offer(job)
     }
 
     fn network_clock_ms(&self) -> Option<u64> {

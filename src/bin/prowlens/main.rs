@@ -3,11 +3,11 @@
 mod args;
 mod batch;
 mod disk;
+mod helpers;
 mod http;
 mod inputs;
 mod listing;
 mod output;
-mod parsers;
 mod pool;
 mod progress;
 mod rules;

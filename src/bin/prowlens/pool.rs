@@ -8,12 +8,23 @@ use futures_channel::oneshot;
 /// Each thread holds several megabytes of its source, so their number is bounded whatever the machine.
 const MAX_THREADS: usize = 8;
 /// As much as a main thread has, since parsers recurse.
-pub const STACK_BYTES: usize = 8 << 20;
+const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce() + Send>;
 
 pub fn thread_count() -> usize {
     thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS)
+}
+
+/// Starts so many threads that work off the queue until it is closed, and tells how many the system granted.
+pub fn spawn_for<T: Send + 'static>(queue: mpsc::Receiver<T>, threads: usize, work: fn(T)) -> usize {
+    let queue = Arc::new(Mutex::new(queue));
+    let start = |_: &usize| {
+        let queue = queue.clone();
+        let next = move || queue.lock().ok()?.recv().ok();
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(move || std::iter::from_fn(next).for_each(work)).is_ok()
+    };
+    (0..threads).filter(start).count()
 }
 
 /// Its threads end when it is dropped.
@@ -25,14 +36,7 @@ pub struct Pool {
 impl Default for Pool {
     fn default() -> Self {
         let (jobs, queue) = mpsc::channel::<Job>();
-        let queue = Arc::new(Mutex::new(queue));
-        let start = |_: &usize| {
-            let queue = queue.clone();
-            let next = move || queue.lock().ok()?.recv().ok();
-            let work = || std::iter::from_fn(next).for_each(|job| job());
-            thread::Builder::new().stack_size(STACK_BYTES).spawn(work).is_ok()
-        };
-        Self { jobs, threads: (0..thread_count()).filter(start).count() }
+        Self { jobs, threads: spawn_for(queue, thread_count(), |job| job()) }
     }
 }
 

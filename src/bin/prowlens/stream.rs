@@ -3,38 +3,24 @@
 use std::io::{self, Read};
 
 use prowlens::known::Rules;
-use prowlens::{Parser, Source, SourceReader};
+use prowlens::{Source, SourceReader};
 
-use crate::parsers::Parsers;
+use crate::helpers;
 
 /// Small enough to stay in the processor's cache between reading and parsing.
 const CHUNK_BYTES: usize = 256 << 10;
-/// A smaller file is not worth starting a thread for.
-const LARGE_BYTES: u64 = 1 << 20;
 
 pub type Stream = Box<dyn Read + Send>;
 
-/// A pipe has no `size`. `on_bytes` is told the length of each chunk.
-pub fn read(
-    stream: impl Read,
-    name: &str,
-    size: Option<u64>,
-    rules: &Rules,
-    on_bytes: &dyn Fn(usize),
-) -> io::Result<Source> {
-    match size.is_none_or(|size| size >= LARGE_BYTES).then(Parsers::start).flatten() {
-        Some(parsers) => read_with(SourceReader::with_parser(name, parsers).with_rules(rules), stream, on_bytes),
-        None => read_with(SourceReader::new(name).with_rules(rules), stream, &drop),
-    }
-}
-
-fn read_with(mut reader: SourceReader<impl Parser>, stream: impl Read, on_bytes: &dyn Fn(usize)) -> io::Result<Source> {
+/// `on_bytes` is told the length of each chunk.
+pub fn read(stream: impl Read, name: &str, rules: &Rules, on_bytes: &dyn Fn(usize)) -> io::Result<Source> {
+    let mut reader = SourceReader::new(name).with_rules(rules).sharing(&helpers::offer);
     pump(stream, &mut |bytes| {
         reader.push(bytes);
         on_bytes(bytes.len());
         reader.wants_more()
     })?;
-    Ok(reader.finish())
+    Ok(futures_executor::block_on(reader.finish()))
 }
 
 /// Feeds a stream to the sink for as long as that wants more.

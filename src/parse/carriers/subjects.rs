@@ -140,7 +140,7 @@ pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &s
 
 pub fn subject_by_wording(message: &str) -> Option<ObjectId> {
     messages::facts_in(message).into_iter().find_map(|(fact, _)| match fact {
-        Fact::Operator(OperatorFact::Error { name, .. }) => Some(ObjectId::operator(name)),
+        Fact::Operator(OperatorFact::Error { name, .. }) => Some(ObjectId::operator(&name)),
         Fact::Machine(MachineFact::PoolAwaited { .. }) if message.contains("syncRequired") => {
             Some(ObjectId::operator(MACHINE_CONFIG))
         }

@@ -34,8 +34,7 @@ const NAME_BYTES: usize = 1200;
 const FAILURE_BYTES: usize = 8000;
 
 fn fail(page: &mut Page, name: &str, result: CaseResult, message: Option<&str>, quoted: Range<usize>) {
-    let name = name.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-    for fact in test_names::failed(&name, result, message) {
+    for fact in test_names::failed(&test_names::tidy(name), result, message) {
         page.state_at(fact, None, page.cite(quoted.clone()));
     }
 }
@@ -89,9 +88,13 @@ pub fn attempt(page: &mut Page, name: &str, result: &str, quoted: Range<usize>) 
     match result {
         "failed" | "Failed" => {
             fail(page, name, CaseResult::AttemptFailed, None, quoted);
-            page.context.failed_tests.insert(name, page.facts);
+            page.context.attempts.failed.insert(name, page.facts);
         }
-        "passed" | "Passed" if !page.context.failed_tests.contains(name) => {
+        "passed" | "Passed" if !page.context.attempts.failed.contains(name) => {
+            let cite = page.context.attempts.passes.is_some().then(|| page.cite(quoted.clone()));
+            if let Some((passes, cite)) = page.context.attempts.passes.as_mut().zip(cite) {
+                passes.push((name.into(), cite));
+            }
             test_names::passed(name).into_iter().for_each(|fact| page.state(fact, quoted.clone()));
         }
         "passed" | "Passed" | "flaked" | "Flaked" => fail(page, name, CaseResult::Flaked, None, quoted),

@@ -68,7 +68,11 @@ fn read_grave(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let is_level = page.text.as_bytes()[words.clone()].iter().any(|byte| b"=\"".contains(byte));
     let head = || text::after(page.text, text::line_start(page.text, words.start, record::REACH), HEAD_BYTES);
     // Most lines stop here, before their frame is parsed.
-    if page.context.log_of.is_none() && !is_level && !may_be_fatal(head()) {
+    let is_calm = match page.context.log_of {
+        Some(_) => page.context.is_placed && matches!(head().as_bytes(), [b'I' | b'W', b'0' | b'1', _, _, _, b' ', ..]),
+        None => !is_level && !may_be_fatal(head()),
+    };
+    if is_calm {
         return None;
     }
     let record = record::around(page, &words)?;

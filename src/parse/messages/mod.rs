@@ -137,8 +137,7 @@ pub fn of_condition(condition: &Condition, time: Option<Time>, origin: Origin) -
 pub(super) fn facts_in(text: &str) -> Vec<(Fact, Range<usize>)> {
     const MOST_HITS: usize = 200;
     static PREFILTER: LazyLock<Prefilter> = LazyLock::new(|| Prefilter::new(&mut all().iter().map(Known::anchors)));
-    let places = PREFILTER.sift(text.as_bytes(), 0..text.len(), text.len(), Search::Sampled);
-    let mut hits = PREFILTER.hits(text.as_bytes(), &places);
+    let mut hits = PREFILTER.hits(text.as_bytes(), 0..text.len(), text.len(), Search::Sampled);
     let mut matched_until = vec![0; all().len()];
     let mut facts = Vec::new();
     for hit in std::iter::from_fn(|| hits.next_in(0..text.len())).take(MOST_HITS) {

@@ -178,10 +178,10 @@ fn unhealthy(object: ObjectId, word: &str) -> Option<Fact> {
     fact(ResourceFact { object, detail: Resource::Mentioned(word.into()) })
 }
 
-fn error(found: &Found, name: &'static str, unavailable: bool) -> Option<Fact> {
+fn error(found: &Found, name: &str, unavailable: bool) -> Option<Fact> {
     let rest = found.after(300).split(['\n', '\r']).next()?;
     let message = shortened(&text::unescape(&format!("{}{rest}", found.get(0)?)), 300);
-    fact(OperatorFact::Error { name, unavailable, message })
+    fact(OperatorFact::Error { name: name.into(), unavailable, message })
 }
 
 /// Whether an operator says that it timed out, and not on what.

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use serde::Deserialize;
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::json;
 use super::tree::Value;
 use crate::facts::{Form, OperatorFact};
+use crate::limits;
 use crate::parse::carriers::monitor::{Interval, Keys};
 use crate::parse::carriers::{attempt, ended_test};
 use crate::parse::page::Page;
+use crate::parse::pattern::Pattern;
 use crate::parse::text;
 use crate::time::Time;
 
@@ -25,10 +28,13 @@ struct Item<'t> {
     source: Option<&'t str>,
 }
 
-/// Whether the object is an interval.
-pub fn read(page: &mut Page, range: Range<usize>) -> bool {
+/// Gives the end of the object that starts here, if it is an interval.
+pub fn read(page: &mut Page, start: usize) -> Option<usize> {
+    static OF_USE: Pattern = Pattern::new("clusteroperator|clusterversion|disruption|e2e-test");
     let text = page.text;
-    let Ok(item) = serde_json::from_str::<Item>(&text[range.clone()]) else { return false };
+    let mut items = Deserializer::from_str(text::after(text, start, limits::OBJECT_BYTES)).into_iter::<Item>();
+    let item = items.next()?.ok()?;
+    page.spend(items.byte_offset());
     let locator = item.locator.get();
     let has_key = |key: &str| text::holds(locator, key);
     let quoted = item.message.get().as_ptr().addr() - text.as_ptr().addr();
@@ -36,15 +42,10 @@ pub fn read(page: &mut Page, range: Range<usize>) -> bool {
     if item.source == Some("EtcdLeadership") {
         // Each interval is one leader's term.
         page.state_at(OperatorFact::EtcdElection, item.from.and_then(Time::parse), page.cite(quoted));
-    } else if has_key("clusteroperator")
-        || has_key("clusterversion")
-        || has_key("disruption")
-        || has_key("e2e-test")
-        || (has_key("node") && !has_key("pod"))
-    {
+    } else if OF_USE.is_in(locator) || (has_key("node") && !has_key("pod")) {
         state(page, &item, quoted);
     }
-    true
+    Some(start + items.byte_offset())
 }
 
 fn state(page: &mut Page, item: &Item, quoted: Range<usize>) -> Option<()> {

@@ -3,14 +3,15 @@
 //! A list that is too large to see whole does not parse, and its items are then found one by one. So does a list that
 //! was cut short. What does not parse at all is left to the other carriers and to the messages.
 
-mod abridge;
 mod cluster;
 pub mod damage;
 mod document;
 mod intervals;
 pub mod json;
+mod printed;
 mod prow;
 mod tree;
+mod unread;
 mod yaml;
 
 use std::ops::Range;
@@ -51,11 +52,11 @@ pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
     if !first_key.starts_with('"') || first_key.starts_with(r#""component":"#) {
         return None;
     }
+    if let Some(end) = intervals::read(page, brace.start) {
+        return Some(end);
+    }
     let length = json::length(page, brace.start)?;
     let range = brace.start..brace.start + length;
-    if intervals::read(page, range.clone()) {
-        return Some(range.end);
-    }
     // The items of a list are read as they are come to, which keeps one small tree in memory at a time.
     let value = json::parse(page.text, range.clone()).filter(|_| !json::is_list(&page.text[range.clone()]))?;
     page.spend(length);
@@ -70,14 +71,15 @@ fn read_yaml(page: &mut Page, key: &Range<usize>) -> Option<usize> {
     }
     let range = yaml::mapping_around(page, key.start)?;
     let text = &page.text[range.clone()];
-    if page.context.is_placed && abridge::is_routine_event(text) {
+    if page.context.is_placed && unread::is_routine_event(text) {
         return Some(range.end);
     }
     let offsets = page.offset_of(range.start)..page.offset_of(range.end);
     if offsets != page.context.skipped_yaml.offsets {
         page.spend(range.len());
-        let abridged = abridge::abridged(text, page.context.stored_kind);
-        let parsed = yaml::parse(&abridged, range.start);
+        let as_printed = || printed::parse(text, range.start, unread::fields_of(page.context.stored_kind));
+        let parsed =
+            page.context.is_placed.then(as_printed).flatten().map_or_else(|| yaml::parse(text, range.start), Ok);
         parsed.iter().for_each(|value| damage::check_yaml(page, value));
         let has_kind = match parsed {
             Ok(value) if read(page, &value) => return Some(range.end),

@@ -19,19 +19,19 @@ pub enum Unreadable {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Line<'t> {
-    pub indent: usize,
+struct Line<'t> {
+    indent: usize,
     /// Where its key would stand, which is past a list's dash.
-    pub column: usize,
-    pub key: Option<&'t str>,
-    pub is_blank: bool,
+    column: usize,
+    key: Option<&'t str>,
+    is_blank: bool,
 }
 
 impl<'t> Line<'t> {
-    pub fn new(line: &'t str) -> Self {
+    fn new(line: &'t str) -> Self {
         let body = line.trim_start_matches(' ');
         let rest = body.strip_prefix("- ").map_or(body, |item| item.trim_start_matches(' '));
-        let word = rest.split(' ').next().unwrap_or_default();
+        let word = &rest[..rest.bytes().position(|byte| byte == b' ').unwrap_or(rest.len())];
         let key = word
             .strip_suffix(':')
             .filter(|key| key.starts_with(|c: char| c.is_ascii_lowercase() || c == '"' || c == '\''));
@@ -73,6 +73,14 @@ pub fn mapping_around(page: &mut Page, at: usize) -> Option<Range<usize>> {
     }
     let mut end = own.end;
     for range in text::lines_after(text, own.end, LINE_BYTES) {
+        let is_inner = text.as_bytes()[range.clone()].iter().position(|&byte| byte != b' ').is_some_and(|indent| {
+            indent > first.column && text.as_bytes()[range.start + indent].is_ascii_alphanumeric()
+        });
+        // Nearly all lines are.
+        if is_inner && range.end - start <= limits::OBJECT_BYTES {
+            end = range.end;
+            continue;
+        }
         let line = Line::new(&text[range.clone()]);
         let goes_on =
             line.indent > first.column || (line.indent == first.column && (line.key.is_some() || line.starts_item()));

@@ -70,6 +70,10 @@ enum Asked {
 }
 
 impl Context {
+    pub fn is_in_table(&self) -> bool {
+        self.unfinished.is_some() || self.lists_events
+    }
+
     /// In the last command's namespace, if it names none itself.
     fn identify(&self, kind: Kind, namespace: Option<&str>, name: Option<&str>) -> ObjectId {
         identify(kind, namespace.or(self.namespace.as_deref()), name)

@@ -11,7 +11,7 @@ use crate::parse::page::Page;
 pub fn read_platform(page: &mut Page, node: &Value) -> Option<()> {
     let provider = node.at(&["spec", "providerID"])?;
     let platform = platforms::named(provider.text(&[])?.split_once(':')?.0)?;
-    page.state_listed(MachineFact::Platform(platform), page.cite(provider.range.clone()));
+    page.state_listed(MachineFact::Platform(platform.into()), page.cite(provider.range.clone()));
     Some(())
 }
 

@@ -12,6 +12,7 @@ import type {
 import { type Artifact, Artifacts } from "./artifacts.ts";
 import { Browser } from "./browser.ts";
 import { ProwlensError } from "./errors.ts";
+import { helpersOf } from "./helpers.ts";
 import { type Input, type SortedInputs, sortInputs } from "./inputs.ts";
 import { relayFor } from "./relay.ts";
 import { type Channel, Remote } from "./remote.ts";
@@ -58,6 +59,7 @@ export class Analysis extends Work<AnalysisState> {
   browser: Browser;
   readonly #connect: () => Channel;
   readonly #session: Remote<"Session">;
+  readonly #disposed = new AbortController();
   readonly #artifacts = new Artifacts();
   readonly #texts = new Map<string, { view: Remote<"TextView">; text: Promise<SourceText> }>();
 
@@ -69,7 +71,9 @@ export class Analysis extends Work<AnalysisState> {
     const sorted = sortInputs(inputs);
     this.#connect = connect;
     const { storage, small = false, keepsText = !small, rules = [] } = options;
-    this.#session = new Remote(connect(), "Session", storage, small, keepsText, rules);
+    const channel = connect();
+    const helpers = helpersOf(channel, this.#disposed.signal);
+    this.#session = new Remote(channel, "Session", storage, small, keepsText, rules, ...helpers);
     this.browser = new Browser(this.#session);
     this.#session.onLost((error) => this.fail(error));
     this.run(this.#gather(sorted));
@@ -140,6 +144,7 @@ export class Analysis extends Work<AnalysisState> {
   override dispose(): void {
     super.dispose();
     this.#session.free();
+    this.#disposed.abort();
     for (const source of this.#texts.keys()) this.#close(source);
   }
 

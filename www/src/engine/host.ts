@@ -1,8 +1,10 @@
 /** Runs beside the WASM instance, and carries out calls on the core's objects. */
 
-import init, { checkRules, findLinks, Session, Survey, TextView } from "../generated/core.js";
+import init, { answerJob, checkRules, findLinks, Session, Survey, TextView } from "../generated/core.js";
+import { transferables } from "./remote.ts";
 
 class Tools {
+  answerJob = answerJob;
   checkRules = checkRules;
   findLinks = findLinks;
   free() {}
@@ -31,7 +33,7 @@ export async function start(module: WebAssembly.Module): Promise<WebAssembly.Mem
 
 export async function perform({ object: id, method, args }: Call): Promise<unknown> {
   if (method === "new") {
-    const [name, ...parameters] = args;
+    const [name, ...parameters] = args.map(callable);
     entries.set(id, { object: Reflect.construct(classes[name as keyof Classes], parameters), running: new Set() });
     return;
   }
@@ -59,7 +61,10 @@ function callable(argument: unknown): unknown {
   return (question: unknown) =>
     new Promise((resolve) => {
       const { port1, port2 } = new MessageChannel();
-      port1.onmessage = ({ data }) => resolve(data);
-      argument.postMessage(question, [port2]);
+      port1.onmessage = ({ data }) => {
+        port1.close();
+        resolve(data);
+      };
+      argument.postMessage(question, [port2, ...transferables([question])]);
     });
 }

@@ -3,12 +3,13 @@
 import { errorOf, type Problem, problemOf } from "./errors.ts";
 import type { Call } from "./host.ts";
 import { coreModule } from "./module.ts";
-import type { Channel } from "./remote.ts";
+import { type Channel, transferables } from "./remote.ts";
 import type { Reply, Request } from "./worker.ts";
 // Inline, because a worker's script must be of the page's own origin.
 import CoreWorker from "./worker.ts?worker&inline";
 
 const MAX_WORKERS = 4;
+const workerCount = () => Math.min(MAX_WORKERS, navigator.hardwareConcurrency);
 /** WASM memory never shrinks, so a worker that holds nothing is let go. */
 const IDLE_MS = 30_000;
 
@@ -28,8 +29,12 @@ const pool = new Set<WorkerChannel>();
 
 /** The least busy worker, or a new one if all are busy and there is room. */
 export function pooledChannel(): Channel {
-  const [calmest] = [...pool].sort((a, b) => a.load - b.load);
-  const hasRoom = pool.size < Math.min(MAX_WORKERS, navigator.hardwareConcurrency);
+  return calmestOf([...pool]);
+}
+
+function calmestOf(channels: WorkerChannel[]): Channel {
+  const [calmest] = channels.sort((a, b) => a.load - b.load);
+  const hasRoom = pool.size < workerCount();
   return calmest && (calmest.load === 0 || !hasRoom) ? calmest : new WorkerChannel();
 }
 
@@ -52,13 +57,17 @@ class WorkerChannel implements Channel {
     return [...this.#waiting.values()].filter(({ method }) => method !== "free").length;
   }
 
+  get helpers(): Channel["helpers"] {
+    const count = workerCount() - 1;
+    return count > 0 ? { count, connect: () => calmestOf([...pool].filter((other) => other !== this)) } : undefined;
+  }
+
   call(call: Call): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.ended.throwIfAborted();
       const request: Request = { ...call, id: this.#calls++ };
-      const ports = call.args.filter((argument) => argument instanceof MessagePort);
       this.#waiting.set(request.id, { method: call.method, resolve, reject });
-      this.#worker.then((worker) => worker?.postMessage(request, ports));
+      this.#worker.then((worker) => worker?.postMessage(request, transferables(call.args)));
       this.#count(call);
     });
   }

@@ -5,6 +5,14 @@ export interface Channel {
   call(call: Call): Promise<unknown>;
   /** Aborts, with a `ProwlensError`, when the instance is lost. */
   readonly ended: AbortSignal;
+  /** Other instances that can work beside it, if there may be any. */
+  readonly helpers?: { count: number; connect(): Channel } | undefined;
+}
+
+/** Workers share no memory, so bytes are handed over in place of being copied. The sender loses them. */
+export function transferables(values: unknown[]): Transferable[] {
+  const ports = values.filter((value) => value instanceof MessagePort);
+  return [...ports, ...values.filter((value) => value instanceof Uint8Array).map(({ buffer }) => buffer)];
 }
 
 type Method<Name extends keyof Classes, Key> = Key extends keyof InstanceType<Classes[Name]>

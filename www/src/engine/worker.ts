@@ -1,10 +1,11 @@
 import { type Problem, problemOf } from "./errors.ts";
 import { type Call, perform, start } from "./host.ts";
+import { transferables } from "./remote.ts";
 
 export type Request = { module: WebAssembly.Module; lock: string } | (Call & { id: number });
 export type Reply = { id: number; value?: unknown; problem?: Problem } | "locked";
 
-const reply = (message: Reply) => postMessage(message);
+const reply = (message: Reply, transfer: Transferable[] = []) => postMessage(message, { transfer });
 let started: Promise<unknown>;
 
 self.onmessage = async ({ data }: MessageEvent<Request>) => {
@@ -18,7 +19,8 @@ self.onmessage = async ({ data }: MessageEvent<Request>) => {
   }
   try {
     await started;
-    reply({ id: data.id, value: await perform(data) });
+    const value = await perform(data);
+    reply({ id: data.id, value }, transferables([value]));
   } catch (thrown) {
     reply({ id: data.id, problem: problemOf(thrown) });
   }

@@ -22,3 +22,9 @@ pub struct Context {
     /// Of a table too long to read at once.
     unfinished: Option<header::Header>,
 }
+
+impl Context {
+    pub fn is_open(&self) -> bool {
+        self.unfinished.is_some()
+    }
+}

@@ -1,0 +1,18 @@
+/** Passes the jobs of a worker that is reading to the page's other workers, which start only when there is one. */
+
+import { type Channel, Remote, transferables } from "./remote.ts";
+
+/** How many helpers the channel has, and a port for its core to ask them through until the signal aborts. */
+export function helpersOf({ helpers }: Channel, signal: AbortSignal): [number, MessagePort | undefined] {
+  if (!helpers) return [0, undefined];
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = async ({ data, ports: [asker] }) => {
+    const tools = new Remote(helpers.connect(), "Tools");
+    // With no answer, the reader does the job itself.
+    const answer = await tools.call("answerJob", data).catch(() => undefined);
+    tools.free();
+    asker?.postMessage(answer, transferables([answer]));
+  };
+  signal.addEventListener("abort", () => port1.close());
+  return [helpers.count, port2];
+}
