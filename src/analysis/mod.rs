@@ -15,7 +15,7 @@ use crate::prow::RunInfo;
 use crate::report::Report;
 use crate::runs::StepOutput;
 use crate::symptoms::Symptoms;
-use crate::{Source, limits, verdict};
+use crate::{Source, limits, secrets, verdict};
 
 /// Diagnoses the sources as one incident. Their order makes no difference, and a name only by its place in a gather.
 pub fn analyze<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Report {
@@ -80,11 +80,14 @@ pub(crate) fn failed_output<'a>(
     of_job.for_each(|statement| statements.add(statement.clone()));
     let job = Job::new(&statements, run);
     let outputs = statements.job.iter().filter_map(|statement| match statement.job()? {
-        JobFact::Output { step, text } if job.is_of_failed_step(step.as_deref()) => Some((text, &statement.cite)),
+        JobFact::Output { step, surroundings, own } if job.is_of_failed_step(step.as_deref()) => {
+            Some((surroundings, own, &statement.cite))
+        }
         _ => None,
     });
-    let (text, cite) = outputs.max_by_key(|(text, _)| text.len())?;
-    Some(StepOutput { step: job.failed_step.map(|step| step.name), cite: cite.clone(), text: text.clone() })
+    let (surroundings, own, cite) = outputs.max_by_key(|(_, own, _)| own.len())?;
+    let text = secrets::excerpt(surroundings, surroundings[own.clone()].into());
+    Some(StepOutput { step: job.failed_step.map(|step| step.name), cite: cite.clone(), text })
 }
 
 fn with_explanation<T>(incident: &Incident, run: Option<&RunInfo>, give: impl FnOnce(&Explanation) -> T) -> T {

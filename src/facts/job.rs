@@ -1,5 +1,7 @@
 //! What Prow, ci-operator and the installer say of a job.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Ending;
@@ -43,7 +45,9 @@ pub enum JobFact {
     /// The end of a step's output, for a comparison with a run in which it passed.
     Output {
         step: Option<String>,
-        text: String,
+        /// With as much around it as tells where its secrets are. That is left until it is wanted, as it seldom is.
+        surroundings: String,
+        own: Range<usize>,
     },
     /// The release that is under test.
     Payload(String),

@@ -51,21 +51,26 @@ impl<'a> Place<'a> {
     /// None for a path that no layout knows.
     pub fn of(path: &'a str) -> Option<Self> {
         let path = path.strip_suffix(".gz").unwrap_or(path);
-        RULES.iter().flat_map(|(layout, rules)| rules.iter().map(move |rule| (*layout, rule))).find_map(
-            |(layout, (pattern, holds))| {
-                let (start, names) = pattern::find(pattern, path)?;
-                let role = role(*holds, &names)?;
-                let (folder, within) = path.split_at(start);
-                let above_image = above_image(folder);
-                let layout = if layout == Some(Layout::Inspect) && above_image.is_some() {
-                    Some(Layout::MustGather)
-                } else {
-                    layout
-                };
-                let root = above_image.or(folder.strip_suffix("gather-extra/artifacts/")).unwrap_or(folder);
-                Some(Self { layout, root, within, role })
-            },
-        )
+        let slashes: Vec<_> = memchr::memchr_iter(b'/', path.as_bytes()).collect();
+        for (layout, rules) in RULES {
+            for (pattern, holds) in *rules {
+                if let Some((start, names)) = pattern::find(pattern, path, &slashes)
+                    && let Some(role) = role(*holds, &names)
+                {
+                    return Some(Self::at(path, start, *layout, role));
+                }
+            }
+        }
+        None
+    }
+
+    /// `start` is where in the path the rule matched.
+    fn at(path: &'a str, start: usize, layout: Option<Layout>, role: Role<'a>) -> Self {
+        let (folder, within) = path.split_at(start);
+        let above_image = above_image(folder);
+        let is_must_gather = layout == Some(Layout::Inspect) && above_image.is_some();
+        let root = above_image.or(folder.strip_suffix("gather-extra/artifacts/")).unwrap_or(folder);
+        Self { layout: if is_must_gather { Some(Layout::MustGather) } else { layout }, root, within, role }
     }
 
     /// An Insights archive is named for when it was made, in UTC: `insights-2024-10-24-130601.tar.gz`.

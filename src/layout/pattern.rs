@@ -12,21 +12,28 @@ pub struct Names<'a> {
     pub part: Option<&'a str>,
 }
 
-/// Where in the path the match starts.
-pub fn find<'a>(pattern: &str, path: &'a str) -> Option<(usize, Names<'a>)> {
+/// Where in the path the match starts. `slashes` are the places of the path's own.
+pub fn find<'a>(pattern: &str, path: &'a str, slashes: &[usize]) -> Option<(usize, Names<'a>)> {
+    let try_at_end = |pattern, path| may_end_alike(pattern, path).then(|| at_end(pattern, path))?;
     match pattern.strip_suffix("/**") {
-        Some(folder) => memchr::memchr_iter(b'/', path.as_bytes()).find_map(|end| at_end(folder, &path[..end])),
-        None => at_end(pattern, path),
+        Some(folder) => slashes.iter().find_map(|&end| try_at_end(folder, &path[..end])),
+        None => try_at_end(pattern, path),
     }
 }
 
-/// From right to left and with no going back, so that no name takes long. Most patterns fail at their last byte.
+/// Most patterns fail in their last few bytes.
+fn may_end_alike(pattern: &str, path: &str) -> bool {
+    let difference = pattern.bytes().rev().zip(path.bytes().rev()).find(|(wanted, byte)| wanted != byte);
+    matches!(difference, None | Some((b'*' | b'}', _)))
+}
+
+/// From right to left and with no going back, so that no name takes long.
 fn at_end<'a>(mut pattern: &str, mut path: &'a str) -> Option<(usize, Names<'a>)> {
     let mut names = Names::default();
     while let Some(&last) = pattern.as_bytes().last() {
         let gap_start = match last {
             b'*' => pattern.len() - 1,
-            b'}' => pattern.rfind('{')?,
+            b'}' => pattern.bytes().rposition(|byte| byte == b'{')?,
             _ if path.as_bytes().last() == Some(&last) => {
                 (pattern, path) = (&pattern[..pattern.len() - 1], &path[..path.len() - 1]);
                 continue;
@@ -35,7 +42,8 @@ fn at_end<'a>(mut pattern: &str, mut path: &'a str) -> Option<(usize, Names<'a>)
         };
         let (before, gap) = pattern.split_at(gap_start);
         let segment_start = memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1);
-        let lead = &before[before.rfind(['/', '}', '*']).map_or(0, |at| at + 1)..];
+        let lead =
+            &before[before.bytes().rposition(|byte| matches!(byte, b'/' | b'}' | b'*')).map_or(0, |at| at + 1)..];
         let length = if lead.is_empty() { 0 } else { path[segment_start..].rfind(lead)? + lead.len() };
         let (rest, text) = path.split_at(segment_start + length);
         let text = Some(text).filter(|text| !text.is_empty());

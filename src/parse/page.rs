@@ -10,7 +10,7 @@ use super::carriers::tables;
 use super::pattern::{Found, Pattern};
 use super::{logs, messages, resources, text};
 use crate::facts::{
-    Cite, Condition, Fact, Facts, Form, Kind, LogOwner, ObjectId, Origin, Statement, UpdateFact, column_after,
+    Cite, Condition, Error, Fact, Facts, Form, Kind, LogOwner, ObjectId, Origin, Statement, UpdateFact, column_after,
 };
 use crate::layout::Role;
 use crate::limits;
@@ -63,6 +63,11 @@ impl Context {
             && self.open_list.is_none()
             && !self.table.is_open()
             && !self.resources.is_in_table()
+    }
+
+    /// A container logs the objects that it handles, old ones and other objects' too. They are no state.
+    pub fn is_gathered_log(&self) -> bool {
+        self.is_placed && self.log_of.is_some()
     }
 
     /// Other output has begun.
@@ -176,6 +181,14 @@ impl<'t> Page<'t> {
         Cite { text: secrets::excerpt(secrets::surroundings(self.text, &range), cite.text.to_string()).into(), ..cite }
     }
 
+    /// Likewise, with the error that was found in it.
+    pub fn cite_error(&self, error: Error, range: Range<usize>) -> (Error, Cite) {
+        let cite = self.cite(range.clone());
+        let parts = [error.summary, error.words, cite.text.to_string()];
+        let [summary, words, text] = secrets::excerpts(secrets::surroundings(self.text, &range), parts);
+        (Error { summary, words, ..error }, Cite { text: text.into(), ..cite })
+    }
+
     /// When the line that holds `at` was printed: by the nearest time in it, or else by its wrapper's.
     pub fn time_before(&self, at: usize) -> Option<Time> {
         let line_start = text::line_start(self.text, at, 2000);
@@ -200,10 +213,7 @@ impl<'t> Page<'t> {
         let is_expected_result = condition.cite.offset < self.context.expected_results_until
             && condition.time.is_none()
             && !condition.is_unhealthy();
-        // A container logs the objects that it handles, old ones and other objects' too.
-        let is_dumped = self.context.log_of.is_some()
-            && self.context.is_placed
-            && matches!(condition.form, Form::State | Form::Sighting { .. });
+        let is_dumped = self.context.is_gathered_log() && matches!(condition.form, Form::State | Form::Sighting { .. });
         if !is_expected_result && !is_dumped {
             self.facts.add_condition(condition);
         }
@@ -222,8 +232,8 @@ impl<'t> Page<'t> {
 
     /// States part of an object's state as it was read.
     pub fn state_listed(&mut self, fact: impl Into<Fact>, cite: Cite) {
-        let is_dumped = self.context.log_of.is_some() && self.context.is_placed;
-        self.keep(Statement::new(fact, None, cite, if is_dumped { Origin::Recorded } else { Origin::Listed }));
+        let origin = if self.context.is_gathered_log() { Origin::Recorded } else { Origin::Listed };
+        self.keep(Statement::new(fact, None, cite, origin));
     }
 
     /// States what a message says, where its carrier tells whose it is.

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
+use memchr::memmem;
+
 use super::carriers::{BRACE_CARRIERS, CARRIERS};
 use super::page::{Context, Page};
 use super::passage::Scanned;
-use super::pattern::Pattern;
 use super::prefilter::{Hit, Prefilter, Search};
 use super::{messages, text};
 use crate::facts::{Facts, column_after};
@@ -86,8 +87,7 @@ impl Scanner {
 
     /// Scans from the end of the last step to `end`. Parsers may look as far as `visible`.
     pub fn scan(&mut self, block: &mut Block, end: usize, visible: usize, search: Search) {
-        let is_unwrapped = self.context.is_placed && self.context.log_of.is_some();
-        let wrapped_bytes = if is_unwrapped { 0 } else { limits::PASTE_BYTES as u64 };
+        let wrapped_bytes = if self.context.is_gathered_log() { 0 } else { limits::PASTE_BYTES as u64 };
         let wrapped_until = wrapped_bytes.saturating_sub(block.offset) as usize;
         let searched = std::mem::replace(&mut block.sifted, end)..end;
         self.scan_step(block, &Step { searched, visible, wrapped_until, search });
@@ -189,10 +189,10 @@ fn read_hit(page: &mut Page, hit: Hit, matched_until: &mut [u64]) -> Option<usiz
 }
 
 fn note_dates(text: &str, facts: &mut Facts) {
-    static DATE: Pattern = Pattern::new(r"20[12]\d[-/][01]\d[-/][0-3]\d");
     let mut last = "";
-    for date in DATE.all(text).filter_map(|found| found.get(0)) {
-        if std::mem::replace(&mut last, date) != date {
+    for date in memmem::find_iter(text.as_bytes(), "20").filter_map(|at| text.get(at..at + "2024-01-02".len())) {
+        let is_date = matches!(date.as_bytes(), [_, _, b'1' | b'2', _, b'-' | b'/', _, _, b'-' | b'/', ..]);
+        if is_date && std::mem::replace(&mut last, date) != date {
             Time::parse(&format!("{date} 12:00:00")).inspect(|time| facts.add_date(*time));
         }
     }

@@ -64,21 +64,10 @@ pub fn excerpt(whole: &str, part: String) -> String {
     without_lost(whole, &spans(whole), part)
 }
 
-/// Likewise for two parts of one text.
-pub fn excerpts(whole: &str, parts: [String; 2]) -> [String; 2] {
+/// Likewise for several parts of one text.
+pub fn excerpts<const N: usize>(whole: &str, parts: [String; N]) -> [String; N] {
     let secrets = spans(whole);
     parts.map(|part| without_lost(whole, &secrets, part))
-}
-
-/// Likewise where `part` is a range of `whole`, so that only near its ends can a secret have lost its label.
-pub fn cut_out(whole: &str, range: Span, part: String) -> String {
-    if part.len() < 4 * REACH {
-        return excerpt(surroundings(whole, &range), part);
-    }
-    let (head, tail) = (text::after(&part, 0, REACH), text::before(&part, part.len(), REACH));
-    let near = |at: usize| surroundings(whole, &(at..whole.len().min(at + REACH)));
-    let [start, end] = [range.start, whole.floor_char_boundary(range.end.saturating_sub(REACH))];
-    excerpt(near(start), head.into()) + &part[head.len()..part.len() - tail.len()] + &excerpt(near(end), tail.into())
 }
 
 fn without_lost(whole: &str, secrets: &[Span], part: String) -> String {

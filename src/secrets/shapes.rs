@@ -139,11 +139,13 @@ pub fn has_clue(text: &str) -> bool {
 }
 
 pub fn find(text: &str, spans: &mut Vec<Span>) {
-    for shape in SHAPES.iter().filter(|shape| shape.clues.split('|').any(|clue| text.contains(clue))) {
+    for shape in
+        SHAPES.iter().filter(|shape| shape.clues.split('|').any(|clue| clue.is_empty() || text::holds(text, clue)))
+    {
         let found = shape.pattern.all(text).filter_map(|found| (1..=3).find_map(|group| found.range_of(group)));
         spans.extend(found.filter(|span| (shape.accepts)(&text[span.clone()])));
     }
-    if text.contains("ecret") || text.contains("stringData") {
+    if text::holds(text, "ecret") || text::holds(text, "stringData") {
         find_data(text, spans);
     }
 }

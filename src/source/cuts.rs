@@ -8,7 +8,7 @@ use crate::limits;
 use crate::parse::{Passage, Scan, Scanned, Search, Start, text};
 
 /// A cut is looked for after this much, within the next stretch.
-const PASSAGE_BYTES: usize = 4 << 20;
+const PASSAGE_BYTES: usize = 2 << 20;
 const WINDOW_BYTES: usize = 128 << 10;
 /// How much a passage sees of its neighbours. A step's or a test's output is looked at for half of that.
 const OVERLAP_BYTES: usize = 128 << 10;

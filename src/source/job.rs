@@ -1,6 +1,7 @@
 //! Passages that another thread or worker may scan.
 
 use futures_channel::oneshot;
+use postcard::ser_flavors::Size;
 
 use crate::parse::{Passage, Scanned};
 
@@ -26,8 +27,10 @@ impl Job {
 
     /// For a worker, which shares no memory with the reader. Only the same build can read it.
     pub fn question(&self) -> Vec<u8> {
-        let bytes = self.passages.iter().map(|passage| passage.text.len() + passage.start.name.len() + 64).sum();
-        postcard::to_extend(&self.passages, Vec::with_capacity(bytes)).unwrap_or_default()
+        // Measured first, as a buffer that grew would copy the text again and again.
+        let mut bytes = vec![0; postcard::serialize_with_flavor(&self.passages, Size::default()).unwrap_or(0)];
+        postcard::to_slice(&self.passages, &mut bytes).ok();
+        bytes
     }
 
     /// What that worker does.

@@ -9,6 +9,9 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::Job;
 
+/// Behind those that are being done. With fewer a helper idles, as the reader sees answers only between its own jobs.
+const WAITING_JOBS: usize = 5;
+
 #[derive(Clone)]
 pub struct Helpers {
     /// Given a job's question, it promises the answer.
@@ -19,8 +22,7 @@ pub struct Helpers {
 
 impl Helpers {
     pub fn new(ask: Function, count: usize) -> Self {
-        // Two jobs wait behind those that are being done, since answers are seen only between the reader's own.
-        Self { ask, room: Rc::new(Cell::new(count + 2)) }
+        Self { ask, room: Rc::new(Cell::new(count + WAITING_JOBS)) }
     }
 
     pub fn offer(&self, job: Job) -> Option<Job> {

@@ -86,6 +86,10 @@ pub fn guess_subject(page: &Page, range: Range<usize>, r#type: &str, message: &s
     let of_kind = |kind| described.filter(|subject| subject.kind == kind).cloned();
     let unnamed = |kind| of_kind(kind).unwrap_or_else(|| ObjectId::unnamed(kind));
     let neighbours = LazyCell::new(|| {
+        // There the condition is only claimed, whoever's it is.
+        if page.context.is_gathered_log() {
+            return ["", ""];
+        }
         page.spend(2 * NEAR_BYTES);
         [text::before(page.text, range.start, NEAR_BYTES), text::after(page.text, range.end, NEAR_BYTES)]
     });

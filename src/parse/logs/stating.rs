@@ -33,7 +33,7 @@ pub fn state(page: &mut Page, error: Error, mut level: Level, frame: &Frame, rec
     let case = page.context.case.as_ref().map(|(number, _)| *number);
     let key = (owner.clone(), error.kind, error.object.clone(), without_figures(&error.summary), level, case);
     let (error, cite) = match !frame.is_logged() && secrets::may_follow_label(page.text, record.start) {
-        true => (error.excerpt_of(secrets::surroundings(page.text, &record)), page.cite_line(record)),
+        true => page.cite_error(error, record),
         false => (error, page.cite(record)),
     };
     let statement = Statement::new(ErrorFact { owner, error, level, count: 1, since: None }, time, cite, origin);

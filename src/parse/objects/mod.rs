@@ -57,8 +57,11 @@ pub fn read_json(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
     }
     let length = json::length(page, brace.start)?;
     let range = brace.start..brace.start + length;
-    // The items of a list are read as they are come to, which keeps one small tree in memory at a time.
-    let value = json::parse(page.text, range.clone()).filter(|_| !json::is_list(&page.text[range.clone()]))?;
+    // A logger's record is no object. The items of a list are read as they are come to, one small tree at a time.
+    if first_key.starts_with(r#""level":"#) || json::is_list(&page.text[range.clone()]) {
+        return None;
+    }
+    let value = json::parse(page.text, range.clone())?;
     page.spend(length);
     read(page, &value).then_some(range.end)
 }

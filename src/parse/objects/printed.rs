@@ -54,7 +54,7 @@ impl<'t> Line<'t> {
     /// The key that stands in this column, and the rest of the line.
     fn field(self, column: usize) -> Option<(&'t str, &'t str)> {
         let text = self.text.get(column..)?;
-        let length = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && !b"./-_".contains(&byte))?;
+        let length = text.bytes().position(|byte| !matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'-'..=b'9' | b'_'))?;
         let (key, rest) = text.split_at(length);
         let value = if rest == ":" { "" } else { rest.strip_prefix(": ")? };
         (!key.is_empty() && key != "null").then_some((key, value))

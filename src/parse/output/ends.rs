@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{OUTPUT_BYTES, step, test};
 use crate::facts::{Fact, JobFact, TestFact};
 use crate::parse::carriers::Carrier;
+use crate::parse::cells::range_in;
 use crate::parse::page::Page;
 use crate::parse::pattern::Pattern;
 use crate::parse::{test_names, text};
@@ -93,8 +94,9 @@ fn state_step_error(page: &mut Page, name: Option<&str>, output: Range<usize>) {
     let kept =
         if end.len() < output.len() { end.split_once(['\n', '\r']).map_or(end, |(_, lines)| lines) } else { end };
     let start = output.end - kept.len();
-    let text = secrets::cut_out(page.text, start..output.end, kept.into());
-    let fact = JobFact::Output { step: name.map(Into::into), text };
+    let surroundings = secrets::surroundings(page.text, &(start..output.end));
+    let own = range_in(surroundings, kept);
+    let fact = JobFact::Output { step: name.map(Into::into), surroundings: surroundings.into(), own };
     page.state_at(fact, None, page.cite(start..start));
     if let Some(found) = step::decisive(page.text, output) {
         found.state(page, name, |ending| Fact::Job(JobFact::Error(ending)));

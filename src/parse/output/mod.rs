@@ -10,7 +10,6 @@ use std::ops::Range;
 use super::page::Page;
 use super::text;
 use crate::facts::{Clarity, Ending, Error, Fact};
-use crate::secrets;
 
 /// How much of the end of an output is looked at.
 const OUTPUT_BYTES: usize = 64 << 10;
@@ -25,11 +24,11 @@ pub struct Decisive {
 
 impl Decisive {
     fn state(self, page: &mut Page, of: Option<&str>, fact: fn(Ending) -> Fact) {
-        let error = self.error.excerpt_of(secrets::surroundings(page.text, &self.quoted));
-        let beside = self.beside.into_iter().take(2).map(|line| (Clarity::Beside, line));
-        for (clarity, quoted) in [(self.clarity, self.quoted)].into_iter().chain(beside) {
-            let ending = Ending { of: of.map(Into::into), error: error.clone(), clarity };
-            page.state_at(fact(ending), None, page.cite_line(quoted));
+        let (error, cite) = page.cite_error(self.error, self.quoted);
+        let beside: Vec<_> =
+            self.beside.into_iter().take(2).map(|line| (Clarity::Beside, page.cite_line(line))).collect();
+        for (clarity, cite) in [(self.clarity, cite)].into_iter().chain(beside) {
+            page.state_at(fact(Ending { of: of.map(Into::into), error: error.clone(), clarity }), None, cite);
         }
     }
 }

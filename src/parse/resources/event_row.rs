@@ -42,8 +42,10 @@ struct Head<'t> {
     message_start: usize,
 }
 
-fn header(page: &mut Page, _: &Range<usize>) -> Option<usize> {
-    page.context.resources.lists_events = true;
+/// The name of one of OpenShift's tests has these words too.
+fn header(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
+    let titles = &page.text[text::line_around(page.text, anchor.start, HEAD_BYTES)];
+    page.context.resources.lists_events |= ["TYPE", "REASON", "MESSAGE"].iter().any(|title| text::holds(titles, title));
     None
 }
 
