@@ -23,7 +23,12 @@ function unpack(archive) {
 async function measure(browser, archive) {
   const rounds = [];
   while (rounds.length < ROUNDS) {
-    rounds.push({ tar: unpack(archive), cli: analyze(archive), page: await browser.analyzeOnce(archive) });
+    rounds.push({
+      tar: unpack(archive),
+      cli: analyze(archive),
+      page: await browser.analyzeOnce(archive),
+      alone: await browser.analyzeAlone(archive),
+    });
   }
   const ms = (name) => median(rounds.map((round) => round[name].ms));
   const most = (name, figure) => megabytes(Math.max(...rounds.map((round) => round[name][figure])));
@@ -34,6 +39,14 @@ async function measure(browser, archive) {
   row("tar xzf", time("tar"));
   row("prowlens analyze --format json", `${time("cli")}  ${most("cli", "peakBytes")} at peak`);
   row("analyze() in Chromium, new page", `${time("page")}  ${most("page", "wasmBytes")} of WASM memory`);
+  row("  with one worker", `${time("alone")}  ${most("alone", "wasmBytes")} of WASM memory`);
+  return { name: basename(archive), cli: ms("cli"), page: ms("page") };
+}
+
+/** Of its own archives, this shows what ten times the size costs, and then a fault. */
+function compare(last, next) {
+  const ratio = (name) => `${(next[name] / last[name]).toFixed(2)}x`;
+  row(`Against ${last.name}`, `CLI ${ratio("cli")}, Chromium ${ratio("page")}`);
 }
 
 const ownArchives = () => [
@@ -46,7 +59,12 @@ const archives = process.argv.length > 2 ? process.argv.slice(2) : ownArchives()
 const browser = await startBrowser();
 try {
   console.log(`${cpus().length} x ${cpus()[0].model}, Chromium ${browser.version}, medians of ${ROUNDS}`);
-  for (const archive of archives) await measure(browser, archive);
+  let last;
+  for (const archive of archives) {
+    const next = await measure(browser, archive);
+    if (last) compare(last, next);
+    last = next;
+  }
 } finally {
   await browser.close();
 }

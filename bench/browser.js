@@ -11,21 +11,25 @@ export async function startBrowser() {
   const server = await serveFolders({ "/pkg/": "pkg", "/site/": "www/dist", "/": "bench" });
   const browser = await chromium.launch(launchOptions);
 
-  async function onPage(path, measure) {
+  async function onPage(path, measure, cores) {
     const page = await browser.newPage({ serviceWorkers: "block" });
+    if (cores)
+      await page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores);
     page.setDefaultTimeout(0);
     await page.goto(server.origin + path);
     await page.waitForTimeout(SETTLE_MS);
     return measure(page).finally(() => page.close());
   }
-  const withFile = (file, measure) =>
-    onPage("/", (page) => page.setInputFiles("input", file).then(() => measure(page)));
+  const withFile = (file, measure, cores) =>
+    onPage("/", (page) => page.setInputFiles("input", file).then(() => measure(page)), cores);
 
   return {
     version: browser.version(),
     close: () => Promise.all([browser.close(), server.close()]),
 
     analyzeOnce: (file, rules) => withFile(file, (page) => analyzeOn(page, rules)),
+
+    analyzeAlone: (file) => withFile(file, analyzeOn, 1),
 
     analyze: (file) =>
       withFile(file, async (page) => ({ ...(await analyzeOn(page)), againMs: (await analyzeOn(page)).ms })),

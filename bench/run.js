@@ -44,6 +44,7 @@ async function measure(browser, file) {
   while (rounds.length < ROUNDS) {
     rounds.push({
       wasm: await browser.analyze(file),
+      alone: await browser.analyzeAlone(file),
       warmed: await browser.analyzeWarmed(file),
       baseline: await browser.highlight(file, patterns),
       wasmWithRules: await browser.analyzeOnce(file, rules(RULES.count)),
@@ -63,6 +64,7 @@ async function measure(browser, file) {
   console.log(`\n${basename(file)}: ${megabytes(size)}, ${wasm.conditions} conditions, "${wasm.title}"`);
   row("analyze() in Chromium, new page", `${time("wasm")}  ${ratio("wasm", "baseline")} JavaScript`);
   row("  again in that page", `${time("wasm", "againMs")}  ${ratio("wasm", "baseline", "againMs")} JavaScript`);
+  row("  in a new page, with one worker", `${time("alone")}  ${ratio("alone", "baseline")} JavaScript`);
   row("  in a new page, after warmUp()", `${time("warmed")}  ${ratio("warmed", "baseline")} JavaScript`);
   row(
     `  in a new page, with ${RULES.count} rules`,

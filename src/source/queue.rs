@@ -3,18 +3,19 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use futures_channel::oneshot::Receiver;
 use futures_util::FutureExt;
 
 use super::Source;
 use super::cuts::Piece;
-use super::job::{Job, Offer};
+use super::job::{Job, Offer, Receipt};
 use super::text::Text;
 use crate::parse::{Passage, Scanned};
 
 /// Less is not worth a helper's while, and a job of many tiny files should not grow without end.
 const JOB_BYTES: usize = 1 << 20;
 const JOB_PASSAGES: usize = 500;
+/// No more pile up behind a helper that is slow.
+const MOST_ANSWERS: usize = 32;
 
 #[derive(Default)]
 pub struct Queue {
@@ -29,7 +30,7 @@ pub struct Queue {
 }
 
 enum Answer {
-    Awaited(Receiver<Vec<Scanned>>),
+    Awaited(Receipt),
     Known(Box<Scanned>),
 }
 
@@ -53,9 +54,9 @@ impl Queue {
 
     pub fn start_job(&mut self, offer: Offer) {
         if !self.unscanned.is_empty() {
-            let (job, answer) = Job::new(take(&mut self.unscanned));
+            let (job, receipt) = Job::new(take(&mut self.unscanned));
             self.unscanned_bytes = 0;
-            self.answers.push_back(Answer::Awaited(answer));
+            self.answers.push_back(Answer::Awaited(receipt));
             offer(job).into_iter().for_each(Job::run);
         }
     }
@@ -67,9 +68,9 @@ impl Queue {
 
     /// It may be dropped while it waits, and nothing is lost.
     pub async fn collect_all(&mut self, emit: &mut dyn FnMut(Source)) {
-        while let Some(answer) = self.answers.front_mut() {
+        while let (count, Some(answer)) = (self.answers.len(), self.answers.front_mut()) {
             let passages = match answer {
-                Answer::Awaited(answer) => answer.await.expect("a job that was taken is run or settled"),
+                Answer::Awaited(receipt) => receipt.answer(count > MOST_ANSWERS).await,
                 Answer::Known(scanned) => vec![take(&mut **scanned)],
             };
             self.answers.pop_front();

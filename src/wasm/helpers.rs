@@ -9,33 +9,34 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use crate::Job;
 
-/// Behind those that are being done. With fewer a helper idles, as the reader sees answers only between its own jobs.
-const WAITING_JOBS: usize = 5;
+/// How much text may be out with each helper. With less one idles, as the reader sees answers only between its own jobs.
+const BYTES_A_HELPER: isize = 5 << 20;
 
 #[derive(Clone)]
 pub struct Helpers {
     /// Given a job's question, it promises the answer.
     ask: Function,
-    /// How many more jobs they can be given.
-    room: Rc<Cell<usize>>,
+    /// How many more bytes they may be given.
+    room: Rc<Cell<isize>>,
 }
 
 impl Helpers {
     pub fn new(ask: Function, count: usize) -> Self {
-        Self { ask, room: Rc::new(Cell::new(count + WAITING_JOBS)) }
+        Self { ask, room: Rc::new(Cell::new(count as isize * BYTES_A_HELPER)) }
     }
 
     pub fn offer(&self, job: Job) -> Option<Job> {
-        let Some(left) = self.room.get().checked_sub(1) else { return Some(job) };
-        let Ok(asked) = self.ask.call1(&JsValue::NULL, &Uint8Array::from(&job.question()[..])) else {
+        if self.room.get() <= 0 {
             return Some(job);
-        };
-        self.room.set(left);
-        let room = self.room.clone();
+        }
+        let question = job.question();
+        let Ok(asked) = self.ask.call1(&JsValue::NULL, &Uint8Array::from(&question[..])) else { return Some(job) };
+        let (room, bytes) = (self.room.clone(), question.len() as isize);
+        room.update(|room| room - bytes);
         spawn_local(async move {
             let answer = JsFuture::from(asked.unchecked_into::<Promise>()).await.and_then(JsCast::dyn_into);
-            // A helper that has failed is not given another job.
-            room.set(room.get() + usize::from(answer.is_ok()));
+            // Helpers that keep failing run out of room.
+            answer.iter().for_each(|_| room.update(|room| room + bytes));
             job.settle(answer.ok().map(|bytes: Uint8Array| bytes.to_vec()).as_deref());
         });
         None

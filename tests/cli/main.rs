@@ -9,6 +9,7 @@ mod export;
 mod fetch;
 mod gather;
 mod grouping;
+mod helpers;
 mod html;
 mod known;
 mod links;

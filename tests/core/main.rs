@@ -8,6 +8,7 @@ mod inventory;
 mod limits;
 mod links;
 mod mangled;
+mod passages;
 mod properties;
 mod roots;
 mod snapshots;

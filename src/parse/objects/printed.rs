@@ -214,28 +214,33 @@ mod tests {
   status:
     message: '0/6 nodes are available: 3 had a taint, and 3 did not match the
       selector.'
-    reason: "line one
-line two"
+    reason: "line one\nline two"
     note: not a key # but a comment
     phase: Pending"#;
 
-    /// Where a list or a mapping starts is left out: the parser is not exact about it, and nothing quotes from there.
-    fn spelled(value: &Value) -> String {
+    /// With what a quote of each scalar would be.
+    fn spelled(value: &Value, page: &str) -> String {
         match &value.content {
             Content::Null => "null".into(),
-            Content::Scalar(text) if text.contains('\n') => format!("{text:?} at {}", value.range.start),
-            Content::Scalar(text) => format!("{text:?} at {:?}", value.range),
-            Content::List(items) => format!("{:?}", items.iter().map(spelled).collect::<Vec<_>>()),
+            Content::Scalar(text) => format!("{text:?} from {:?}", page[value.range.clone()].trim_ascii_end()),
+            Content::List(items) => format!("{:?}", items.iter().map(|item| spelled(item, page)).collect::<Vec<_>>()),
             Content::Map(fields) => fields
                 .iter()
-                .map(|(key, value)| format!("{{{key} at {}: {}}}", value.range.start, spelled(value)))
+                .map(|(key, value)| format!("({key}@{}: {})", value.range.start, spelled(value, page)))
                 .collect(),
         }
     }
 
+    /// What this reader and the parser make of it.
+    fn both_trees(source: &str) -> [Option<String>; 2] {
+        let (start, page) = ("above\n".len(), format!("above\n{source}"));
+        [parse(source, start, &[]), yaml::parse(source, start).ok()].map(|tree| Some(spelled(&tree?, &page)))
+    }
+
     #[test]
     fn it_gives_the_tree_that_the_parser_does() {
-        assert_eq!(parse(POD, 7, &[]).as_ref().map(spelled), Some(spelled(&yaml::parse(POD, 7).ok().unwrap())));
+        let [own, parsed] = both_trees(POD);
+        assert_eq!(own.unwrap(), parsed.unwrap());
     }
 
     #[test]
@@ -257,9 +262,8 @@ line two"
         ) {
             let [start, end] = [at, at + lost].map(|at| POD.floor_char_boundary(at));
             let damaged = [&POD[..start], &added, &POD[end..]].concat();
-            if let Some(value) = parse(&damaged, 0, &[]) {
-                prop_assert_eq!(Some(spelled(&value)), yaml::parse(&damaged, 0).ok().as_ref().map(spelled), "{}", damaged);
-            }
+            let [own, parsed] = both_trees(&damaged);
+            prop_assert!(own.is_none() || own == parsed, "{damaged}\n{own:?}\n{parsed:?}");
         }
     }
 }

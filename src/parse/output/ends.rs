@@ -1,13 +1,16 @@
 //! Where the output of a failed step or test ends, and whose it is.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use memchr::memmem;
 
 use super::{OUTPUT_BYTES, step, test};
 use crate::facts::{Fact, JobFact, TestFact};
 use crate::parse::carriers::Carrier;
 use crate::parse::cells::range_in;
 use crate::parse::page::Page;
-use crate::parse::pattern::Pattern;
+use crate::parse::pattern::{Found, Pattern};
 use crate::parse::{test_names, text};
 use crate::prow::{BUILD_LOG, step_of};
 use crate::secrets;
@@ -24,14 +27,11 @@ pub const GINKGO_FAILURE: Carrier =
 
 /// Prow's entrypoint reports a failed container on the line after its output.
 pub fn read_entrypoint(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
-    static START: Pattern = Pattern::new(
-        r#"Logs for container \w+ in pod (%n):|Container \w+ exited with code \d+.*|\{"component":"entrypoint","error".*"#,
-    );
     static OWNER: Pattern = Pattern::new(r"\A(?:.*[\r\n]+){1,4}?.*(?:Step (%n) failed after|/reference/(%n))");
     let text = page.text;
     text[brace.start..].strip_prefix(ENTRYPOINT)?;
     let above = text::before(text, brace.start, OUTPUT_BYTES);
-    let heading = START.all(above).last();
+    let heading = last_heading(above);
     let start = brace.start - above.len() + heading.as_ref().map_or(0, |heading| heading.end());
     let below = OWNER.find(text::after(text, brace.start, LINE_BYTES));
     let name = own_step(page).or_else(|| heading?.owned(1)).or_else(|| Some(below?.any()?.into()));
@@ -40,6 +40,18 @@ pub fn read_entrypoint(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
     page.state_at(JobFact::LastWords(name.clone()), page.time_before(last_words.start), page.cite_line(last_words));
     state_step_error(page, name.as_deref(), start..brace.start);
     None
+}
+
+/// What ci-operator prints above a container's output, or else the end of the one before.
+fn last_heading(above: &str) -> Option<Found<'_>> {
+    const STARTS: [&str; 3] = ["Logs for container ", "Container ", r#"{"component":"entrypoint","error""#];
+    static HEADING: Pattern = Pattern::new(
+        r#"Logs for container \w+ in pod (%n):|Container \w+ exited with code \d+.*|\{"component":"entrypoint","error".*"#,
+    );
+    // The pattern alone would be slow over so much text.
+    let starts = STARTS.iter().flat_map(|start| memmem::find_iter(above.as_bytes(), start));
+    let heading_at = |at| HEADING.find_in(above, at..text::line_end(above, at, OUTPUT_BYTES));
+    starts.collect::<BTreeSet<_>>().into_iter().rev().find_map(heading_at)
 }
 
 /// The step that all of this text is of, by its JUnit case or by its place in a run.

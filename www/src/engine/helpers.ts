@@ -2,6 +2,9 @@
 
 import { type Channel, Remote, transferables } from "./remote.ts";
 
+/** A job takes a small part of this. A worker that is ended as it starts never says so. */
+const PATIENCE_MS = 5000;
+
 /** How many helpers the channel has, and a port for its core to ask them through until the signal aborts. */
 export function helpersOf({ helpers }: Channel, signal: AbortSignal): [number, MessagePort | undefined] {
   if (!helpers) return [0, undefined];
@@ -9,7 +12,9 @@ export function helpersOf({ helpers }: Channel, signal: AbortSignal): [number, M
   port1.onmessage = async ({ data, ports: [asker] }) => {
     const tools = new Remote(helpers.connect(), "Tools");
     // With no answer, the reader does the job itself.
+    const timer = setTimeout(() => asker?.postMessage(undefined), PATIENCE_MS);
     const answer = await tools.call("answerJob", data).catch(() => undefined);
+    clearTimeout(timer);
     tools.free();
     asker?.postMessage(answer, transferables([answer]));
   };
