@@ -73,6 +73,8 @@ impl<'a> Cluster<'a> {
     pub fn new(excerpts: &'a [Excerpt<'a>], run: Option<&RunInfo>) -> Self {
         let calendar = Calendar::new(excerpts);
         let mut statements = Statements::default();
+        // In a gather nearly all are of resources, and a list that grew would leave as much again behind.
+        statements.resource.reserve(excerpts.iter().map(|excerpt| excerpt.statements().count()).sum());
         for excerpt in excerpts {
             for statement in excerpt.statements() {
                 statements.add(Statement { time: calendar.place(statement.time, excerpt.facts), ..statement.clone() });

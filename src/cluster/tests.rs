@@ -106,7 +106,7 @@ impl Tests {
         let mut endings = FxHashMap::<_, Vec<_>>::default();
         for statement in statements {
             if let Some(TestFact::Error(ending)) = statement.test() {
-                endings.entry(ending.of.as_deref().map(spelling)).or_default().push((ending, statement));
+                endings.entry(ending.of.as_deref().map(spelling)).or_default().push((&**ending, statement));
             }
         }
         self.lone_error = endings.get(&None).and_then(|own| LastError::among(own));

@@ -41,7 +41,7 @@ pub enum JobFact {
     },
     /// The last line that a failed container printed, with its step.
     LastWords(Option<String>),
-    Error(Ending),
+    Error(Box<Ending>),
     /// The end of a step's output, for a comparison with a run in which it passed.
     Output {
         step: Option<String>,

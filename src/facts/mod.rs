@@ -62,6 +62,7 @@ pub enum Origin {
     TestOutput(u32),
 }
 
+/// The large and rare ones are boxed, here and within, as a gather holds the small ones by the hundred thousand.
 #[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub enum Fact {
     Update(UpdateFact),
@@ -71,14 +72,14 @@ pub enum Fact {
     Test(TestFact),
     Playbook(PlaybookFact),
     Resource(ResourceFact),
-    Error(ErrorFact),
+    Error(Box<ErrorFact>),
 }
 
 macro_rules! groups {
     ($($variant:ident($group:ident) as $getter:ident;)*) => {$(
         impl From<$group> for Fact {
             fn from(fact: $group) -> Self {
-                Self::$variant(fact)
+                Self::$variant(fact.into())
             }
         }
 

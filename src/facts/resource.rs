@@ -15,7 +15,7 @@ pub struct ResourceFact {
 pub enum Resource {
     Pod(PodState),
     /// Only of a container that is waiting, has failed or has restarted.
-    Container(ContainerState),
+    Container(Box<ContainerState>),
     /// Of a workload or a MachineSet. A Job counts its completions.
     Replicas {
         desired: u32,
@@ -41,7 +41,7 @@ pub enum Resource {
         resource: String,
         percent: u32,
     },
-    Event(Event),
+    Event(Box<Event>),
     /// The scheduler found the pod a node.
     Scheduled,
     /// Its log follows.

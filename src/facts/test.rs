@@ -12,7 +12,7 @@ pub enum TestFact {
         topic: Topic,
         message: Option<String>,
     },
-    Error(Ending),
+    Error(Box<Ending>),
     /// How one test went in the runs that an aggregated job sums up.
     Aggregated {
         name: String,

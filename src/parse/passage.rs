@@ -5,9 +5,9 @@ use std::sync::Arc;
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
-use super::Search;
 use super::attempts::Attempts;
 use super::junit::{JunitSplitter, OPENING};
+use super::{Search, resources};
 use crate::facts::Facts;
 use crate::layout::Place;
 
@@ -34,9 +34,9 @@ pub struct Passage {
 }
 
 impl Passage {
-    /// JUnit is judged as a whole, so no passage that may hold any can be followed by another.
-    pub fn may_hold_junit(text: &str) -> bool {
-        memmem::find(text.as_bytes(), OPENING.as_bytes()).is_some()
+    /// Whether something in the text may bear on all that follows: JUnit, which is judged whole, or a log's owner.
+    pub fn may_reach_far(text: &str) -> bool {
+        memmem::find(text.as_bytes(), OPENING.as_bytes()).is_some() || resources::may_ask_for_log(text)
     }
 
     pub fn scan(&self) -> Scanned {
@@ -69,7 +69,7 @@ impl Scan {
         }
     }
 
-    /// Whether what follows can be scanned without it.
+    /// Whether what follows can be scanned without it. Its last megabyte or two have yet to be looked at.
     pub fn may_stop(&mut self) -> bool {
         !self.0.has_met_case() && self.0.blocks().scanner().context.is_at_rest()
     }

@@ -76,21 +76,23 @@ impl Cutter {
         let tail_end = self.held.floor_char_boundary(at + tail_bytes);
         let overlap = &self.held.as_bytes()[at - OVERLAP_BYTES..at];
         let lead_start = at - OVERLAP_BYTES + memchr(b'\n', overlap)? + 1;
-        let piece = if self.start.offset == 0 || self.scan.is_some() || Passage::may_hold_junit(&self.held[..at]) {
-            if !self.scan_to(at).may_stop() {
-                self.advance(at, 0);
-                return None;
-            }
-            let scanned = self.scan.take()?.stop_before(&self.held[at..tail_end]);
-            self.advance(lead_start, at - lead_start);
-            Piece::Scanned(Box::new(scanned))
-        } else {
+        let is_begun = self.start.offset == 0 || self.scan.is_some();
+        if Passage::may_reach_far(&self.held[self.start.lead_bytes..at]) {
+            self.go_on_to(at);
+            None
+        } else if !is_begun {
             let start = self.start.clone();
             let mut text = self.advance(lead_start, at - lead_start);
             text.truncate(tail_end);
-            Piece::Unscanned(Passage { start, text, end: Some(at) })
-        };
-        Some(piece)
+            Some(Piece::Unscanned(Passage { start, text, end: Some(at) }))
+        } else if self.scan_to(at).may_stop() {
+            let scanned = self.scan.take()?.stop_before(&self.held[at..tail_end]);
+            self.advance(lead_start, at - lead_start);
+            Some(Piece::Scanned(Box::new(scanned)))
+        } else {
+            self.advance(at, 0);
+            None
+        }
     }
 
     fn go_on_to(&mut self, end: usize) {

@@ -76,8 +76,10 @@ fn a_list_of_violations_goes_on_past_a_cut() {
 #[test]
 fn a_log_keeps_the_owner_that_its_prompt_names() {
     let end = "F0101 00:09:00.000000 1 main.go:9] x509: certificate has expired or is not yet valid\n";
-    let report = report(["$ oc -n shop logs web-0\n", &dull(5 << 20), end].concat());
-    assert_eq!(root(&report), "certificate web-0");
+    for above in [1000, 3 << 20] {
+        let report = report([&dull(above), "$ oc -n shop logs web-0\n", &dull(5 << 20), end].concat());
+        assert_eq!(root(&report), "certificate web-0", "{above}");
+    }
 }
 
 #[test]

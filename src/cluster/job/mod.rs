@@ -142,7 +142,7 @@ impl Job {
         let endings = said.iter().filter_map(|(fact, statement)| match fact {
             // A step that was killed ended on no error of its own.
             JobFact::Error(_) if self.cut_short.is_some() || fault == Some(CiFault::PodLost) => None,
-            JobFact::Error(ending) => is_own(&ending.of).then_some((ending, *statement)),
+            JobFact::Error(ending) => is_own(&ending.of).then_some((&**ending, *statement)),
             _ => None,
         });
         let last_words = said.iter().find(|(fact, _)| matches!(fact, JobFact::LastWords(owner) if is_own(owner)));

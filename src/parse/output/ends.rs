@@ -111,7 +111,7 @@ fn state_step_error(page: &mut Page, name: Option<&str>, output: Range<usize>) {
     let fact = JobFact::Output { step: name.map(Into::into), surroundings: surroundings.into(), own };
     page.state_at(fact, None, page.cite(start..start));
     if let Some(found) = step::decisive(page.text, output) {
-        found.state(page, name, |ending| Fact::Job(JobFact::Error(ending)));
+        found.state(page, name, |ending| Fact::Job(JobFact::Error(ending.into())));
     }
 }
 
@@ -138,7 +138,7 @@ fn read_lone_failure(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
 }
 
 fn state_test_error(page: &mut Page, name: Option<&str>, found: Option<super::Decisive>) {
-    found.into_iter().for_each(|found| found.state(page, name, |ending| Fact::Test(TestFact::Error(ending))));
+    found.into_iter().for_each(|found| found.state(page, name, |ending| Fact::Test(TestFact::Error(ending.into()))));
 }
 
 /// openshift-tests prints a test's output above the line of its result.

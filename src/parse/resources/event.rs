@@ -63,7 +63,7 @@ pub fn state(page: &mut Page, sighting: Sighting, cite: Cite) {
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(message);
     let error = classified.entry(hash).or_insert_with(|| classify::classify(message)).clone();
     let object = shared(&mut page.context.resources.eventful, object);
-    let detail = Resource::Event(Event { reason: reason.into(), count, ago_ms, error });
+    let detail = Resource::Event(Box::new(Event { reason: reason.into(), count, ago_ms, error }));
     let statement = Statement::new(ResourceFact { object: object.clone(), detail }, time, cite, Origin::Recorded);
     page.facts.add_repeated((object, reason, Steady(message)), statement);
 }

@@ -26,6 +26,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use event::read_object as read_event;
 pub use node::{read_platform, read_taints};
 pub use object::read as read_object;
+pub use prompt::may_ask_for_log;
 
 use super::carriers::Carrier;
 use crate::facts::{Error, Kind, ObjectId};

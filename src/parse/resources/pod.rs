@@ -101,7 +101,7 @@ pub fn container(reader: &mut Reader, container: &Value) {
     let blocked = waiting.filter(|_| state.waiting.as_deref() != Some("CrashLoopBackOff"));
     let field = blocked.or(reason).or(code).or(waiting).or(container.get("restartCount")).unwrap_or(container);
     let range = both.filter(|range| range.len() < EXIT_BYTES && blocked.is_none()).unwrap_or(field.range.clone());
-    reader.state_over(Resource::Container(state), range);
+    reader.state_over(Resource::Container(state.into()), range);
     waiting.inspect(|reason| reader.known_messages(reason));
     reader.message(container.at(&["state", "waiting", "message"]), name, false);
     reader.message(exit.and_then(|exit| exit.get("message")).filter(|_| has_failed), name, true);

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use super::{Asked, table};
 use crate::facts::{Kind, LogOwner, ObjectId, Resource, ResourceFact};
 use crate::parse::carriers::Carrier;
@@ -30,6 +32,25 @@ const SIGNS: [char; 9] = ['$', '#', '%', '>', '+', '~', '❯', '➜', 'λ'];
 const VALUED_FLAGS: &str = "-n --namespace -c --container -u --unit -o --output -l --selector --field-selector \
     --sort-by --tail --since --since-time --context --kubeconfig --config --as --role --for --types --path -L";
 
+/// Whether a line of the text looks like a command that prints a log. It is quick, as it is asked of megabytes.
+pub fn may_ask_for_log(text: &str) -> bool {
+    memmem::find_iter(text.as_bytes(), "logs ").any(|at| {
+        let head = &text[text::line_start(text, at, 200)..at];
+        let before = words(head).find_map(client_in).map(|client| shell_part(&head[..range_in(head, client).start]));
+        before.is_some_and(|before| before.is_empty() || is_prompt(before))
+    })
+}
+
+/// Of what stands before a client's name.
+fn shell_part(before: &str) -> &str {
+    let before = before.trim_end_matches("./").trim_end_matches([' ', '\t', '`']);
+    before.trim_end_matches("sudo").trim_end_matches("watch").trim_end()
+}
+
+fn is_prompt(shell_part: &str) -> bool {
+    shell_part.ends_with(SIGNS) || shell_part.starts_with('➜')
+}
+
 fn prompt(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     // A script in a container echoes its commands too.
     (!page.context.is_placed).then_some(())?;
@@ -38,10 +59,8 @@ fn prompt(page: &mut Page, anchor: &Range<usize>) -> Option<usize> {
     let text = page.text;
     let mut started = words(&text[line.clone()]).take_while(|word| range_in(text, word).start < anchor.end);
     let client = started.by_ref().filter_map(client_in).last();
-    let before = &text[line.start..client.map_or(anchor.start, |client| range_in(text, client).start)];
-    let before = before.trim_end_matches("./").trim_end_matches([' ', '\t', '`']);
-    let before = before.trim_end_matches("sudo").trim_end_matches("watch").trim_end();
-    let has_sign = before.ends_with(SIGNS) || before.starts_with('➜') || text[anchor.start..].starts_with(SIGNS);
+    let before = shell_part(&text[line.start..client.map_or(anchor.start, |client| range_in(text, client).start)]);
+    let has_sign = is_prompt(before) || text[anchor.start..].starts_with(SIGNS);
     (has_sign || (before.is_empty() && client.is_some())).then_some(())?;
 
     let command = client.map(|client| Command::new(&text[range_in(text, client).end..line.end])).unwrap_or_default();
