@@ -12,7 +12,7 @@ use crate::limits;
 
 /// A browser reads 2 MB ahead at most. Scanning more in one go would leave it waiting, and then us.
 const STEP_BYTES: usize = 512 << 10;
-const BLOCK_BYTES: usize = 4 << 20;
+const BLOCK_BYTES: usize = 2 << 20;
 const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;
 const LOOK_BEHIND_BYTES: usize = 128 << 10;
 /// A block with its look-ahead, and the piece that fills it up.

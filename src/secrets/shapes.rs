@@ -139,13 +139,13 @@ pub fn has_clue(text: &str) -> bool {
 }
 
 pub fn find(text: &str, spans: &mut Vec<Span>) {
-    for shape in
-        SHAPES.iter().filter(|shape| shape.clues.split('|').any(|clue| clue.is_empty() || text::holds(text, clue)))
-    {
+    // In WASM `str::contains` has no SIMD.
+    let holds = |clue: &str| memchr::memmem::find(text.as_bytes(), clue.as_bytes()).is_some();
+    for shape in SHAPES.iter().filter(|shape| shape.clues.split('|').any(holds)) {
         let found = shape.pattern.all(text).filter_map(|found| (1..=3).find_map(|group| found.range_of(group)));
         spans.extend(found.filter(|span| (shape.accepts)(&text[span.clone()])));
     }
-    if text::holds(text, "ecret") || text::holds(text, "stringData") {
+    if holds("ecret") || holds("stringData") {
         find_data(text, spans);
     }
 }

@@ -131,8 +131,9 @@ impl Measure {
     /// As much of the text as the limits allow, and why no more.
     fn take<'t>(&mut self, text: &'t str) -> (&'t str, Option<Stop>) {
         let sniffed = &text[..text.ceil_char_boundary(SNIFFED_BYTES.saturating_sub(self.bytes) as usize)];
-        let controls = sniffed.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
-        self.odd_characters += (controls + sniffed.matches(char::REPLACEMENT_CHARACTER).count()) as u64;
+        let is_control = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r') && byte != 0x1b;
+        let controls = sniffed.bytes().map(|byte| u16::from(is_control(byte))).sum::<u16>();
+        self.odd_characters += u64::from(controls) + sniffed.matches(char::REPLACEMENT_CHARACTER).count() as u64;
 
         let first_line = memchr::memchr(b'\n', text.as_bytes()).unwrap_or(text.len());
         let (room, stop) = match (limits::SOURCE_BYTES - self.bytes, limits::LINE_BYTES - self.line_bytes) {

@@ -27,10 +27,6 @@ use prowlens::report::Outcome;
 use args::{Analyze, Arguments, Command, Compare, ComparisonFormat, ReportFormat, RulesCommand};
 use output::Error;
 
-/// A large log is hundreds of thousands of small facts, on which the system's allocator spends a tenth of the time.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let command = async {
         match Arguments::parse().command {
