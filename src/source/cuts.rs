@@ -47,10 +47,6 @@ impl Cutter {
     }
 
     pub fn push(&mut self, text: &str, emit: &mut dyn FnMut(Piece)) {
-        if self.held.len() > PASSAGE_BYTES / 4 {
-            // Doubling would leave as much again unused.
-            self.held.reserve_exact((PASSAGE_BYTES + 4 * WINDOW_BYTES).saturating_sub(self.held.len()).max(text.len()));
-        }
         self.held.push_str(text);
         while self.held.len() >= PASSAGE_BYTES + WINDOW_BYTES + OVERLAP_BYTES {
             self.cut = self.cut.or_else(|| find_cut(&self.held));
@@ -71,16 +67,17 @@ impl Cutter {
         Piece::Scanned(Box::new(scan.finish()))
     }
 
-    /// Gives nothing where the passage has to go on. The first is scanned here, as it tells what sort of file this is.
+    /// Gives nothing where the passage has to go on.
     fn cut_at(&mut self, Cut { at, tail_bytes }: Cut) -> Option<Piece> {
         let tail_end = self.held.floor_char_boundary(at + tail_bytes);
         let overlap = &self.held.as_bytes()[at - OVERLAP_BYTES..at];
-        let lead_start = at - OVERLAP_BYTES + memchr(b'\n', overlap)? + 1;
-        let is_begun = self.start.offset == 0 || self.scan.is_some();
+        let lead_start = memchr(b'\n', overlap).map_or(at, |end| at - OVERLAP_BYTES + end + 1);
+        // The first passage tells what sort of file this is.
+        let is_scanned_here = self.start.offset == 0 || self.scan.is_some();
         if Passage::may_reach_far(&self.held[self.start.lead_bytes..at]) {
             self.go_on_to(at);
             None
-        } else if !is_begun {
+        } else if !is_scanned_here {
             let start = self.start.clone();
             let mut text = self.advance(lead_start, at - lead_start);
             text.truncate(tail_end);

@@ -70,8 +70,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn new(storage: Option<String>, incident: Incident, keeps_text: bool) -> Self {
-        let (helpers, parts, changes) = Default::default();
+    pub fn new(storage: Option<String>, incident: Incident, keeps_text: bool, helpers: Option<Helpers>) -> Self {
+        let (parts, changes) = Default::default();
         Self { incident, storage, keeps_text, helpers, parts, changes }
     }
 
@@ -82,7 +82,7 @@ impl Reading {
         files: Files,
         links: &[String],
     ) -> Result<Report, Failure> {
-        let reading = Self::new(storage, incident, false);
+        let reading = Self::new(storage, incident, false, None);
         reading.gather(files, links, None).await?;
         Ok(reading.incident.report())
     }

@@ -46,8 +46,8 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "MessagePort | undefined")] ask_helper: Option<Function>,
     ) -> Self {
         let incident = Incident::new(if small { Depth::Small } else { Depth::Full }).with_rules(&rules_of(rules));
-        let mut reading = Reading::new(storage.clone(), incident, keeps_text);
-        reading.helpers = ask_helper.map(|ask| Helpers::new(ask, helpers));
+        let helpers = ask_helper.map(|ask| Helpers::new(ask, helpers));
+        let reading = Reading::new(storage.clone(), incident, keeps_text, helpers);
         let (browsing, canceller, report) = Default::default();
         Self { storage, reading, browsing, canceller, report }
     }
@@ -170,7 +170,8 @@ impl Session {
         in_folder: Vec<u8>,
         links: Vec<String>,
     ) -> Result<JsValue, Failure> {
-        let baseline = Reading::new(self.storage.clone(), self.reading.incident.baseline(), false);
+        let (incident, helpers) = (self.reading.incident.baseline(), self.reading.helpers.clone());
+        let baseline = Reading::new(self.storage.clone(), incident, false, helpers);
         let read = baseline.gather(Files::new(names, blobs, in_folder), &links, None);
         self.canceller.run(read).await.ok_or_else(unfinished)??;
         let passing = baseline.incident.report();

@@ -59,7 +59,6 @@ export class Analysis extends Work<AnalysisState> {
   browser: Browser;
   readonly #connect: () => Channel;
   readonly #session: Remote<"Session">;
-  readonly #disposed = new AbortController();
   readonly #artifacts = new Artifacts();
   readonly #texts = new Map<string, { view: Remote<"TextView">; text: Promise<SourceText> }>();
 
@@ -72,8 +71,7 @@ export class Analysis extends Work<AnalysisState> {
     this.#connect = connect;
     const { storage, small = false, keepsText = !small, rules = [] } = options;
     const channel = connect();
-    const helpers = helpersOf(channel, this.#disposed.signal);
-    this.#session = new Remote(channel, "Session", storage, small, keepsText, rules, ...helpers);
+    this.#session = new Remote(channel, "Session", storage, small, keepsText, rules, ...helpersOf(channel));
     this.browser = new Browser(this.#session);
     this.#session.onLost((error) => this.fail(error));
     this.run(this.#gather(sorted));
@@ -144,7 +142,6 @@ export class Analysis extends Work<AnalysisState> {
   override dispose(): void {
     super.dispose();
     this.#session.free();
-    this.#disposed.abort();
     for (const source of this.#texts.keys()) this.#close(source);
   }
 

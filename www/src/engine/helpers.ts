@@ -5,8 +5,8 @@ import { type Channel, Remote, transferables } from "./remote.ts";
 /** A job takes a small part of this. A worker that is ended as it starts never says so. */
 const PATIENCE_MS = 5000;
 
-/** How many helpers the channel has, and a port for its core to ask them through until the signal aborts. */
-export function helpersOf({ helpers }: Channel, signal: AbortSignal): [number, MessagePort | undefined] {
+/** How many helpers the channel has, and a port for its core to ask them through. */
+export function helpersOf({ helpers }: Channel): [number, MessagePort | undefined] {
   if (!helpers) return [0, undefined];
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = async ({ data, ports: [asker] }) => {
@@ -18,6 +18,5 @@ export function helpersOf({ helpers }: Channel, signal: AbortSignal): [number, M
     tools.free();
     asker?.postMessage(answer, transferables([answer]));
   };
-  signal.addEventListener("abort", () => port1.close());
   return [helpers.count, port2];
 }
