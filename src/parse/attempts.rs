@@ -1,5 +1,6 @@
 //! The runs of tests that a text tells of. A pass after a failure is a flake, in whichever passages the two stand.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::test_names::{self, NameSet};
@@ -15,10 +16,12 @@ pub struct Attempts {
 impl Attempts {
     /// Takes in those of the next passage, and corrects its facts.
     pub fn append(&mut self, later: Self, facts: &mut Facts) {
-        for (name, cite) in later.passes.into_iter().flatten().filter(|(name, _)| self.failed.contains(name)) {
-            if test_names::passed(&name).is_some() {
-                facts.statements.retain(|statement| statement.cite.offset != cite.offset);
-            }
+        let flakes: Vec<_> =
+            later.passes.into_iter().flatten().filter(|(name, _)| self.failed.contains(name)).collect();
+        let stated = flakes.iter().filter(|(name, _)| test_names::passed(name).is_some());
+        let stated: FxHashSet<_> = stated.map(|(_, cite)| cite.offset).collect();
+        facts.statements.retain(|statement| !stated.contains(&statement.cite.offset));
+        for (name, cite) in flakes {
             for fact in test_names::failed(&test_names::tidy(&name), CaseResult::Flaked, None) {
                 facts.add_statement(Statement::new(fact, None, cite.clone(), Origin::Logged));
             }

@@ -6,7 +6,7 @@
 mod attempts;
 mod blocks;
 mod carriers;
-pub(crate) mod cells;
+mod cells;
 mod junit;
 mod logs;
 pub mod messages;

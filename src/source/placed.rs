@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use crate::facts::{Cite, Fact, Facts, JobFact, Layout, Origin, Resource, ResourceFact, Statement};
 use crate::layout::Role;
-use crate::parse::cells::range_in;
-use crate::parse::text;
 use crate::secrets;
 use crate::time::Time;
 
@@ -20,9 +18,9 @@ pub fn settle(facts: &mut Facts, role: &Role, source: &Arc<str>, head: &str) {
     match role {
         Role::Log(owner) => {
             keep_history(facts);
-            let (number, line) = lines.next().unwrap_or((1, &head[..0]));
-            let quoted = range_in(head, text::after(line, 0, FIRST_LINE_BYTES));
-            let first = cite(number, &secrets::excerpt(secrets::surroundings(head, &quoted), head[quoted].into()));
+            let (number, line) = lines.next().unwrap_or((1, ""));
+            let first =
+                cite(number, &secrets::excerpt(head, line[..line.floor_char_boundary(FIRST_LINE_BYTES)].into()));
             let fact = ResourceFact { object: owner.object.clone(), detail: Resource::Log };
             facts.add_statement(Statement::new(fact, None, first, Origin::Recorded));
         }

@@ -1,16 +1,13 @@
 //! Where the output of a failed step or test ends, and whose it is.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
-
-use memchr::memmem;
 
 use super::{OUTPUT_BYTES, step, test};
 use crate::facts::{Fact, JobFact, TestFact};
 use crate::parse::carriers::Carrier;
 use crate::parse::cells::range_in;
 use crate::parse::page::Page;
-use crate::parse::pattern::{Found, Pattern};
+use crate::parse::pattern::Pattern;
 use crate::parse::{test_names, text};
 use crate::prow::{BUILD_LOG, step_of};
 use crate::secrets;
@@ -31,10 +28,10 @@ pub fn read_entrypoint(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
     let text = page.text;
     text[brace.start..].strip_prefix(ENTRYPOINT)?;
     let above = text::before(text, brace.start, OUTPUT_BYTES);
-    let heading = last_heading(above);
-    let start = brace.start - above.len() + heading.as_ref().map_or(0, |heading| heading.end());
+    let (heading_end, pod) = last_heading(above).unwrap_or_default();
+    let start = brace.start - above.len() + heading_end;
     let below = OWNER.find(text::after(text, brace.start, LINE_BYTES));
-    let name = own_step(page).or_else(|| heading?.owned(1)).or_else(|| Some(below?.any()?.into()));
+    let name = own_step(page).or(pod).or_else(|| Some(below?.any()?.into()));
     let last_words = step::last_words(text, start..brace.start);
     let last_words = last_words.unwrap_or(brace.start..brace.start + ENTRYPOINT.len());
     page.state_at(JobFact::LastWords(name.clone()), page.time_before(last_words.start), page.cite_line(last_words));
@@ -42,16 +39,15 @@ pub fn read_entrypoint(page: &mut Page, brace: &Range<usize>) -> Option<usize> {
     None
 }
 
-/// What ci-operator prints above a container's output, or else the end of the one before.
-fn last_heading(above: &str) -> Option<Found<'_>> {
-    const STARTS: [&str; 3] = ["Logs for container ", "Container ", r#"{"component":"entrypoint","error""#];
+/// What ci-operator prints above a container's output, or else the end of the one before. Gives where it ends, and the
+/// pod that it names.
+fn last_heading(above: &str) -> Option<(usize, Option<String>)> {
     static HEADING: Pattern = Pattern::new(
-        r#"Logs for container \w+ in pod (%n):|Container \w+ exited with code \d+.*|\{"component":"entrypoint","error".*"#,
+        r#"\A(?:Logs for container \w+ in pod (%n):|Container \w+ exited with code \d+.*|\{"component":"entrypoint","error".*)"#,
     );
-    // The pattern alone would be slow over so much text.
-    let starts = STARTS.iter().flat_map(|start| memmem::find_iter(above.as_bytes(), start));
-    let heading_at = |at| HEADING.find_in(above, at..text::line_end(above, at, OUTPUT_BYTES));
-    starts.collect::<BTreeSet<_>>().into_iter().rev().find_map(heading_at)
+    // A search from the top would be slow over so much text.
+    let mut starts = memchr::memchr3_iter(b'L', b'C', b'{', above.as_bytes()).rev();
+    starts.find_map(|at| HEADING.find(&above[at..]).map(|heading| (at + heading.end(), heading.owned(1))))
 }
 
 /// The step that all of this text is of, by its JUnit case or by its place in a run.
