@@ -37,10 +37,6 @@ impl Repeated {
         true
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Statement> {
-        self.latest.values_mut()
-    }
-
     /// Each with its key, in the order printed.
     pub fn into_statements(self) -> Vec<(u64, Statement)> {
         let mut statements: Vec<_> = self.latest.into_iter().collect();

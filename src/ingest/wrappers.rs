@@ -177,7 +177,8 @@ fn bracketed_stamp(text: &str) -> Option<(Time, usize)> {
 
 /// Jenkins's `11-16 15:39:54`, and the container runtime's time, which unlike a condition's has a fraction.
 fn bare_stamp(text: &str) -> Option<(Time, usize)> {
-    let (time, length) = Time::read(Some(text.as_bytes()).filter(|bytes| matches!(bytes, [b'0'..=b'9', ..]))?)?;
+    text.starts_with(|c: char| c.is_ascii_digit()).then_some(())?;
+    let (time, length) = Time::read(text.as_bytes())?;
     let is_wrapper = !time.has_year || (time.precise && text.as_bytes()[10] == b'T');
     (is_wrapper && matches!(text.as_bytes().get(length), None | Some(b' '))).then_some((time, length))
 }

@@ -14,20 +14,13 @@ pub struct Names<'a> {
 
 /// Where in the path the match starts. `slashes` are the places of the path's own.
 pub fn find<'a>(pattern: &str, path: &'a str, slashes: &[usize]) -> Option<(usize, Names<'a>)> {
-    let try_at_end = |pattern, path| may_end_alike(pattern, path).then(|| at_end(pattern, path))?;
     match pattern.strip_suffix("/**") {
-        Some(folder) => slashes.iter().find_map(|&end| try_at_end(folder, &path[..end])),
-        None => try_at_end(pattern, path),
+        Some(folder) => slashes.iter().find_map(|&end| at_end(folder, &path[..end])),
+        None => at_end(pattern, path),
     }
 }
 
-/// Most patterns fail in their last few bytes.
-fn may_end_alike(pattern: &str, path: &str) -> bool {
-    let difference = pattern.bytes().rev().zip(path.bytes().rev()).find(|(wanted, byte)| wanted != byte);
-    matches!(difference, None | Some((b'*' | b'}', _)))
-}
-
-/// From right to left and with no going back, so that no name takes long.
+/// From right to left and with no going back, so that no name takes long. Most patterns fail at their last byte.
 fn at_end<'a>(mut pattern: &str, mut path: &'a str) -> Option<(usize, Names<'a>)> {
     let mut names = Names::default();
     while let Some(&last) = pattern.as_bytes().last() {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::test_names::{self, NameSet};
+use super::text;
 use crate::facts::{CaseResult, Cite, Facts, Origin, Statement};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,7 +23,7 @@ impl Attempts {
         let stated: FxHashSet<_> = stated.map(|(_, cite)| cite.offset).collect();
         facts.statements.retain(|statement| !stated.contains(&statement.cite.offset));
         for (name, cite) in flakes {
-            for fact in test_names::failed(&test_names::tidy(&name), CaseResult::Flaked, None) {
+            for fact in test_names::failed(&text::single_spaced(&name), CaseResult::Flaked, None) {
                 facts.add_statement(Statement::new(fact, None, cite.clone(), Origin::Logged));
             }
         }

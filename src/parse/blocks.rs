@@ -10,7 +10,7 @@ use crate::ingest::Unwrapper;
 use crate::layout::Role;
 use crate::limits;
 
-/// A browser reads 2 MB ahead at most. Scanning more in one go would leave it waiting, and then us.
+/// So much is scanned at a time, once its look-ahead has come.
 const STEP_BYTES: usize = 512 << 10;
 const BLOCK_BYTES: usize = 2 << 20;
 const LOOK_AHEAD_BYTES: usize = limits::OBJECT_BYTES;

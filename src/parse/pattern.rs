@@ -156,7 +156,7 @@ impl<'t> Found<'t> {
 
     /// With each run of white space as one space.
     pub fn words(&self, group: usize) -> Option<String> {
-        self.get(group).map(|text| text.split_ascii_whitespace().collect::<Vec<_>>().join(" "))
+        self.get(group).map(super::text::single_spaced)
     }
 
     pub fn number<T: std::str::FromStr>(&self, group: usize) -> Option<T> {

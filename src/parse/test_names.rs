@@ -61,11 +61,6 @@ impl NameSet {
     }
 }
 
-/// A log may have wrapped it.
-pub fn tidy(name: &str) -> String {
-    name.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// The fact that a passing case gives, for the few that tell how far the run got.
 pub fn passed(name: &str) -> Option<Fact> {
     if text::holds(name, WHOLE_UPGRADE) {

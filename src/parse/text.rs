@@ -107,6 +107,11 @@ pub fn closing_quote(text: &str) -> Option<usize> {
     memchr::memchr_iter(b'"', bytes).find(|&at| !is_escaped(at))
 }
 
+/// With each run of white space as one space.
+pub fn single_spaced(text: &str) -> String {
+    text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Each line without its indentation.
 pub fn unindent(text: &str) -> String {
     text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")

@@ -139,7 +139,7 @@ pub fn has_clue(text: &str) -> bool {
 }
 
 pub fn find(text: &str, spans: &mut Vec<Span>) {
-    // In WASM `str::contains` has no SIMD.
+    // In WASM `str::contains` has no SIMD, and `text::holds` stops at each of these common first letters.
     let holds = |clue: &str| memchr::memmem::find(text.as_bytes(), clue.as_bytes()).is_some();
     for shape in SHAPES.iter().filter(|shape| shape.clues.split('|').any(holds)) {
         let found = shape.pattern.all(text).filter_map(|found| (1..=3).find_map(|group| found.range_of(group)));

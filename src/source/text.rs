@@ -91,8 +91,8 @@ impl Text {
         }
         let edge = self.may_be_edge.then(|| risks::read_edge(&self.name, &self.head)).flatten();
         let (is_edge, mut facts) = (edge.is_some(), edge.unwrap_or(facts));
-        facts.assign_to(&self.name);
         facts.close();
+        facts.assign_to(&self.name);
         let role = Place::of(&self.name).map(|place| place.role);
         role.iter().for_each(|role| placed::settle(&mut facts, role, &self.name, &self.head));
         facts.shrink();

@@ -36,7 +36,9 @@ impl Helpers {
         spawn_local(async move {
             let answer = JsFuture::from(asked.unchecked_into::<Promise>()).await.and_then(JsCast::dyn_into);
             // Helpers that keep failing run out of room.
-            answer.iter().for_each(|_| room.update(|room| room + bytes));
+            if answer.is_ok() {
+                room.update(|room| room + bytes);
+            }
             job.settle(answer.ok().map(|bytes: Uint8Array| bytes.to_vec()).as_deref());
         });
         None

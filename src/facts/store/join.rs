@@ -8,9 +8,10 @@ use crate::time::Time;
 
 impl Facts {
     /// Cites know that they share a source by its very string, and facts that crossed a worker share no strings at all.
+    /// The facts must have been closed.
     pub fn assign_to(&mut self, source: &Arc<str>) {
         let mut last_object: Option<ObjectId> = None;
-        for statement in self.statements.iter_mut().chain(self.repeated.iter_mut()) {
+        for statement in self.statements.iter_mut() {
             statement.cite.source = source.clone();
             if let Some(Fact::Resource(fact)) = Arc::get_mut(&mut statement.fact) {
                 fact.object = last_object.take().filter(|last| *last == fact.object).unwrap_or(fact.object.clone());

@@ -34,7 +34,7 @@ const NAME_BYTES: usize = 1200;
 const FAILURE_BYTES: usize = 8000;
 
 fn fail(page: &mut Page, name: &str, result: CaseResult, message: Option<&str>, quoted: Range<usize>) {
-    for fact in test_names::failed(&test_names::tidy(name), result, message) {
+    for fact in test_names::failed(&text::single_spaced(name), result, message) {
         page.state_at(fact, None, page.cite(quoted.clone()));
     }
 }

@@ -4,6 +4,7 @@ use super::{Message, fact};
 use crate::catalog::operators::is_known;
 use crate::facts::{Complaint, Fact, HistoryEntry, JobFact, Manifest, ManifestTrouble, UpdateFact};
 use crate::parse::pattern::Found;
+use crate::parse::text;
 
 pub const MESSAGES: &[Message] = &[
     Message {
@@ -222,7 +223,7 @@ fn manifest_trouble(found: &Found) -> ManifestTrouble {
         .next()
         .filter(|rest| rest.starts_with(':') || rest.starts_with(" (*"))
         .unwrap_or_default();
-    let detail = detail.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
+    let detail = text::single_spaced(detail);
     let places = DETAILS.iter().filter_map(|(words, trouble)| Some((detail.find(words)?, *trouble)));
     places.min().map_or(ManifestTrouble::Failed, |(_, trouble)| trouble)
 }
